@@ -1,0 +1,75 @@
+"""The corpus reader for `spacy train`. Unlike spaCy's own, it keeps gold when it splits."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations import (
+    TARGETS_KEY,
+    covering_span,
+    is_complete,
+    read_mentions,
+    target,
+    write_mentions,
+)
+from ..errors import WSDError
+from ..windows import tile
+from .docs import read_docs
+
+
+def create_reader(
+    path: Path | None, max_bytes: int = 0, learn_untagged: bool = True
+) -> Callable[[Language], Iterator[Example]]:
+    """Examples whose predicted Doc carries the targets, but never their senses.
+
+    max_bytes: split all-words documents into pieces of this size, so that they shuffle well.
+    learn_untagged: let a fully tagged document teach that its other words have no sense.
+    """
+
+    def read(nlp: Language) -> Iterator[Example]:
+        if path is None:
+            raise WSDError("No corpus was given. Set --paths.train and --paths.dev.")
+        for doc in read_docs(Path(path), nlp.vocab):
+            if is_complete(doc) and not learn_untagged:
+                write_mentions(doc, read_mentions(doc))
+            for reference in split(doc, max_bytes) if max_bytes else [doc]:
+                yield make_example(nlp, reference)
+
+    return read
+
+
+def make_example(nlp: Language, reference: Doc, *, give_targets: bool = True) -> Example:
+    predicted = nlp.tokenizer(reference.text)
+    if give_targets and (mentions := read_mentions(reference)):
+        predicted.spans[TARGETS_KEY] = [
+            target(covering_span(predicted, m.start, m.end), lemma=m.lemma, pos=m.pos, id=m.id)
+            for m in mentions
+        ]
+    return Example(predicted, reference)
+
+
+def split(doc: Doc, max_bytes: int) -> Iterator[Doc]:
+    """Cut a Doc between mentions. A lexical-sample instance stays whole."""
+    mentions = sorted(read_mentions(doc), key=lambda mention: mention.start)
+    ends = [end for _, end in tile(doc, max_bytes)]
+    if len(mentions) == 1 or len(ends) < 2 or doc.user_data:
+        yield doc
+        return
+    starts = [mention.start for mention in mentions]
+    start = 0
+    for end in ends:
+        span = doc[start:end]
+        offset = span.start_char
+        inside = mentions[bisect_left(starts, offset) : bisect_left(starts, span.end_char)]
+        if any(mention.end > span.end_char for mention in inside):
+            continue
+        piece = Doc(doc.vocab, [t.text for t in span], [bool(t.whitespace_) for t in span])
+        moved = (replace(m, start=m.start - offset, end=m.end - offset) for m in inside)
+        write_mentions(piece, moved, complete=is_complete(doc))
+        yield piece
+        start = end

@@ -1,0 +1,161 @@
+"""From a corpus to what a component learns: an inventory, targets and their right senses."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations import Mention, covering_span, is_complete, read_mentions
+from ..errors import WSDError
+from ..inventory import Entry, Inventory, load_inventory
+from ..inventory.words import word_key
+from ..models.candidates import Candidates, Floats, with_no_sense
+from ..targets import Target, TargetFinder
+
+logger = logging.getLogger("spacy")
+
+TEACHER_KEY = "wsd_teacher"
+TEACHER_SHARE = 0.5
+
+Lesson = tuple[Target, list[float]]
+
+
+def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: str) -> Inventory:
+    """The given senses, or else the corpus's labels, with the forms and counts it shows."""
+    labelled = [(doc, m) for doc in references for m in read_mentions(doc) if m.labels]
+    inventory = load_inventory(senses) if senses else _from_labels(labelled, lang)
+    finder = TargetFinder(inventory, lang)
+    counts: Counter[int] = Counter()
+    unknown: Counter[str] = Counter()
+    forms = set()
+    for doc, mention in labelled:
+        span = covering_span(doc, mention.start, mention.end)
+        rows = finder.given(span, mention.lemma, mention.pos).rows
+        for label in mention.labels:
+            if (row := inventory.find(label, rows)) is None:
+                unknown[label] += 1
+            else:
+                counts[row] += 1
+                forms.add((span.text, row))
+    if labelled and not counts:
+        raise WSDError(f"No label of the corpus, such as '{min(unknown)}', is a sense in {senses}.")
+    if unknown:
+        commonest = ", ".join(f"{label} ({n})" for label, n in unknown.most_common(3))
+        message = "%d gold labels are not senses of their word and are not learned: %s"
+        logger.warning(message, unknown.total(), commonest)
+    if not inventory.synsets:  # A wordnet knows its own forms and order.
+        inventory.rank(counts)
+        for text, row in sorted(forms):
+            if row not in finder.lookup(text):
+                inventory.add_form(
+                    word_key(text), word_key(inventory.lemmas[row]), inventory.pos[row]
+                )
+    return inventory
+
+
+def _from_labels(labelled: Sequence[tuple[Doc, Mention]], lang: str) -> Inventory:
+    named = [(m.lemma.replace("_", " ") or _surface(doc, m), m) for doc, m in labelled]
+    # Without lemmas, "plants" belongs to "plant" if the corpus gives both a label in common.
+    words = sorted({(word_key(name), label) for name, m in named for label in m.labels})
+    draft = Inventory().extended(Entry(word, "", label) for word, label in words)
+    finder = TargetFinder(draft, lang)
+    labels_of = {key: {draft.ids[row] for row in rows} for key, rows in draft.words.items()}
+    entries: dict[tuple[str, str, str], Entry] = {}
+    for name, mention in named:
+        if not mention.lemma:
+            own = labels_of[word_key(name)]
+            bases = [draft.lemmas[row] for row in finder.lookup(name) if draft.ids[row] in own]
+            name = min([name, *bases], key=len)
+        for label in mention.labels:
+            entries.setdefault(
+                (word_key(name), mention.pos, label), Entry(name, mention.pos, label)
+            )
+    # A sense given once without a part of speech is the same sense as with one.
+    distinct = [key for key in sorted(entries) if not key[1] or (key[0], "", key[2]) not in entries]
+    return Inventory().extended(entries[key] for key in distinct)
+
+
+def _surface(doc: Doc, mention: Mention) -> str:
+    return covering_span(doc, mention.start, mention.end).text.lower()
+
+
+def supervise(examples: Iterable[Example], finder: TargetFinder, *, abstains: bool) -> Candidates:
+    """Targets that teach something, and each candidate's share of the truth."""
+    examples = list(examples)
+    lessons = [_lessons(example, finder, abstains) for example in examples]
+    targets = [[target for target, _ in doc_lessons] for doc_lessons in lessons]
+    truths = [share for doc_lessons in lessons for _, shares in doc_lessons for share in shares]
+    docs = [example.x for example in examples]
+    return Candidates(finder.inventory, docs, targets, np.array(truths, dtype=np.float32))
+
+
+def gold_lessons(example: Example, finder: TargetFinder, abstains: bool = False) -> list[Lesson]:
+    """One lesson for each mention. Its shares are all zero if it has no known label."""
+    lessons = []
+    for mention in read_mentions(example.y):
+        span = covering_span(example.x, mention.start, mention.end)
+        target = finder.given(span, mention.lemma, mention.pos)
+        gold = {finder.inventory.find(label, target.rows) for label in mention.labels} - {None}
+        if abstains:  # Learn among every reading of the text, as raw text will need.
+            rows = dict.fromkeys(finder.lookup(span.text) + target.rows)
+            target = with_no_sense(Target(span.start, span.end, tuple(rows)))
+        lessons.append((target, [(row in gold) / (len(gold) or 1) for row in target.rows]))
+    return lessons
+
+
+def _lessons(example: Example, finder: TargetFinder, abstains: bool) -> list[Lesson]:
+    gold = gold_lessons(example, finder, abstains)
+    lessons = [lesson for lesson in gold if any(lesson[1])]
+    if abstains and is_complete(example.y):
+        # Words inside a tagged expression have a sense too, but nobody said which.
+        spans = [(target.start, target.end) for target, _ in gold]
+        inside = {
+            (a, b) for start, end in spans for a in range(start, end) for b in range(a, end + 1)
+        }
+        lessons += [
+            (with_no_sense(target), [0.0] * len(target.rows) + [1.0])
+            for target in finder.find(example.x)
+            if target[:2] not in inside
+        ]
+    if TEACHER_KEY in example.y.user_data:
+        lessons = _blend(lessons, _teacher_lessons(example, finder.inventory))
+    return [lesson for lesson in lessons if len(lesson[0].rows) > 1]
+
+
+def _blend(gold: list[Lesson], taught: list[Lesson]) -> list[Lesson]:
+    lessons = dict(taught)
+    for target, shares in gold:
+        if target in lessons:
+            pairs = zip(lessons[target], shares, strict=True)
+            shares = [TEACHER_SHARE * a + (1 - TEACHER_SHARE) * b for a, b in pairs]
+        lessons[target] = shares
+    return list(lessons.items())
+
+
+def record_teacher(
+    reference: Doc, targets: Sequence[Target], probs: Floats, inventory: Inventory
+) -> None:
+    """Keep a teacher's whole opinion of a Doc, "no sense" included, for a student to learn."""
+    reference.user_data[TEACHER_KEY] = {
+        "inventory": inventory.fingerprint,
+        "targets": np.array([(t.start, t.end, len(t.rows)) for t in targets], dtype=np.int32),
+        "rows": np.array([row for target in targets for row in target.rows], dtype=np.int32),
+        "probs": probs.astype(np.float16),
+    }
+
+
+def _teacher_lessons(example: Example, inventory: Inventory) -> list[Lesson]:
+    saved = example.y.user_data[TEACHER_KEY]
+    if saved["inventory"] != inventory.fingerprint:
+        raise WSDError("The corpus was taught with other senses. Give the teacher's paths.senses.")
+    rows, probs = saved["rows"].tolist(), saved["probs"].tolist()
+    lessons, first = [], 0
+    for start, end, size in saved["targets"].tolist():
+        last = first + size
+        lessons.append((Target(start, end, tuple(rows[first:last])), probs[first:last]))
+        first = last
+    return lessons
