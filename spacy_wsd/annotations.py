@@ -4,7 +4,7 @@ Predictions are token extensions with plain values, which survive merges and eve
 serialisation. Gold and given targets are separate span groups, so gold cannot leak.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakSet
@@ -92,7 +92,7 @@ def origin_of(token: Token) -> tuple[Inventory, int] | None:
         return None
     fingerprint, row, _ = origin.split(":")
     for inventory in list(_inventories):
-        if inventory.fingerprint == fingerprint:
+        if inventory.fingerprint == fingerprint or fingerprint in inventory.ancestors:
             return inventory, int(row)
     raise WSDError("Load the pipeline that tagged this Doc, and keep it, to look its senses up.")
 
@@ -116,15 +116,25 @@ def target(span: Span, *, lemma: str = "", pos: str = "", id: str = "") -> Span:
     return Span(span.doc, span.start, span.end, label=pos, kb_id=lemma, span_id=id)
 
 
-def write_mentions(doc: Doc, mentions: Iterable[Mention], *, complete: bool = False) -> None:
+def give_targets(doc: Doc, mentions: Sequence[Mention]) -> list[Span]:
+    """Ask for answers to these mentions. Without any, a component finds its own."""
+    spans = [
+        target(covering_span(doc, m.start, m.end), lemma=m.lemma, pos=m.pos, id=m.id)
+        for m in mentions
+    ]
+    if spans:
+        doc.spans[TARGETS_KEY] = spans
+    return spans
+
+
+def write_mentions(doc: Doc, mentions: Sequence[Mention], *, complete: bool = False) -> None:
     """Store gold and targets. In a `complete` Doc, words outside them have no sense."""
-    targets, gold = [], []
-    for mention in mentions:
-        span = covering_span(doc, mention.start, mention.end)
-        targets.append(target(span, lemma=mention.lemma, pos=mention.pos, id=mention.id))
-        gold += [Span(doc, span.start, span.end, x, span_id=mention.id) for x in mention.labels]
+    gold = [
+        Span(doc, span.start, span.end, label, span_id=mention.id)
+        for mention, span in zip(mentions, give_targets(doc, mentions), strict=True)
+        for label in mention.labels
+    ]
     attrs = {"format": FORMAT_VERSION, "complete": complete}
-    doc.spans[TARGETS_KEY] = targets
     doc.spans[GOLD_KEY] = SpanGroup(doc, name=GOLD_KEY, attrs=attrs, spans=gold)
 
 

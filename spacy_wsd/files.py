@@ -18,6 +18,7 @@ import srsly
 from .errors import InputError, WSDError
 
 FORMAT_VERSION = 1
+BUILT_IN = Path(__file__).parent / "data" / "en"
 MAX_BYTES = 2**30
 ARCHIVE_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".zip")
 
@@ -127,10 +128,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{path.name}.partial-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+        draft = Path(folder, "draft")
         yield draft
         if draft.is_dir() and path.is_dir():
-            shutil.move(path, Path(folder, f"{path.name}.old"))
+            shutil.move(path, Path(folder, "old"))
         os.replace(draft, path)
 
 

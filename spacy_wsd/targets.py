@@ -118,7 +118,7 @@ class TargetFinder:
         words, forms, strings = self.inventory.words, self.inventory.forms, doc.vocab.strings
         for i in range(start + 1, len(hashes)):
             text = strings[hashes[i]]
-            readings = self._read_token(text)
+            readings = self.readings(text)
             if not readings:
                 if _joins(doc, i, text) and i - start < 20:
                     continue
@@ -138,7 +138,8 @@ class TargetFinder:
             if not openings:
                 return
 
-    def _read_token(self, text: str) -> tuple[Reading, ...]:
+    def readings(self, text: str) -> tuple[Reading, ...]:
+        """The words that a token might be a form of, whether or not the inventory has them."""
         readings = self._readings.get(text)
         if readings is None:
             if len(self._readings) > MAX_CACHED_FORMS:

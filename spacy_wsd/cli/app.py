@@ -1,14 +1,16 @@
 """What the commands share: the application, error reports, tables and loading a model."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
+import srsly
 import typer
 
-from ..errors import WSDError
+from ..errors import InputError, WSDError
+from ..tables import printable
 
 app = typer.Typer(help="Word sense disambiguation.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -18,8 +20,6 @@ ModelOption = Annotated[
 ]
 LangOption = Annotated[str, typer.Option("--lang", "-l", help="The text's language.")]
 GpuOption = Annotated[int, typer.Option("--gpu-id", "-g", help="A GPU, or -1 for the CPU.")]
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -41,9 +41,23 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     return app.command()(run)
 
 
-def printable(text: object) -> str:
-    """Users' text must not steer a terminal."""
-    return _CONTROL.sub(lambda c: " " if c[0].isspace() else repr(c[0])[1:-1], str(text))
+def check_corpus_name(path: Path) -> None:
+    if path.suffix != ".spacy":
+        raise InputError.at(path, None, "a corpus's name must end in .spacy.")
+
+
+def check_model_output(path: Path) -> None:
+    """Saving replaces the folder, so it must hold nothing but an earlier pipeline."""
+    if not path.exists():
+        return
+    if path.is_dir():
+        entries = list(path.iterdir())
+        known = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+        if (path / "meta.json").is_file():
+            known |= set(srsly.read_json(path / "meta.json").get("components", []))  # type: ignore[union-attr]
+        if all(entry.name in known for entry in entries):
+            return
+    raise InputError.at(path, None, "this holds more than a pipeline. Give a new or empty folder.")
 
 
 def say(text: str = "") -> None:
@@ -52,16 +66,3 @@ def say(text: str = "") -> None:
 
 def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
-
-
-def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Aligned columns. No cell is cut or wrapped, so a sense key can be copied or searched for."""
-    from rich.cells import cell_len
-
-    lines = [[printable(cell) for cell in row] for row in [header, *rows]]
-    widths = [min(48, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
-    padded = (
-        (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
-        for line in lines
-    )
-    return "".join("  ".join(cells).rstrip() + "\n" for cells in padded)

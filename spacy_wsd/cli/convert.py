@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from .app import LangOption, command, say
+from .app import LangOption, check_corpus_name, command, say
 
 
 @command
@@ -25,7 +25,7 @@ def convert(
     from ..pipeline.loading import blank_pipeline
 
     for path in filter(None, (output, dev)):
-        _check_corpus_name(path)
+        check_corpus_name(path)
     if dev and dev.resolve() == output.resolve():
         raise InputError.at(dev, None, "this is the output too. Give --dev another file.")
     nlp = blank_pipeline(lang)
@@ -71,7 +71,7 @@ def wordnet(
     if output.suffix != ".inventory":
         raise InputError.at(output, None, "the output's name must end in .inventory.")
     if examples:
-        _check_corpus_name(examples)
+        check_corpus_name(examples)
     nlp = blank_pipeline(lang)
     inventory = read_wordnet(install(Path(source)) if Path(source).exists() else source)
     with replacing(output) as draft:
@@ -81,11 +81,6 @@ def wordnet(
         passages = list(read_wordnet_examples(inventory, nlp))
         write_docs((make_doc(passage, nlp) for passage in passages), examples)
         say(f"Wrote {len(passages):,} examples to {examples}")
-
-
-def _check_corpus_name(path: Path) -> None:
-    if path.suffix != ".spacy":
-        raise InputError.at(path, None, "a corpus's name must end in .spacy.")
 
 
 def _some(names: list[str]) -> str:

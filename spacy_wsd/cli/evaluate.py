@@ -4,7 +4,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import InputError
-from .app import GpuOption, ModelOption, command, format_table, say
+from ..tables import format_table
+from .app import GpuOption, ModelOption, command, say
 
 MAX_WORDS_SHOWN = 60
 CONFUSIONS_SHOWN = 10

@@ -6,11 +6,9 @@ from lxml import etree
 
 from ..annotations import Mention
 from ..files import File
-from ..inventory.words import part_of_speech
+from ..inventory.words import parse_sense_key, part_of_speech
 from .markup import attribute, parse, unescape
 from .passages import Passage, PassageBuilder
-
-_SYNSET_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
 
 def read_semcor(file: File) -> Iterator[Passage]:
@@ -27,7 +25,7 @@ def read_semcor(file: File) -> Iterator[Passage]:
             if lemma and lexsn:
                 labels = tuple(f"{lemma}%{part}" for part in lexsn.split(";"))
                 instance_id = f"{context.get('filename', file.path.stem)}.{i}"
-                pos = _SYNSET_TYPES.get(lexsn[0], "")
+                _, pos = parse_sense_key(labels[0]) or ("", "")
                 builder.mentions.append(Mention(start, end, lemma, pos, instance_id, labels))
         # In files that tag only verbs, the other words are still waiting for a tag.
         waiting = sum(word.get("cmd") == "tag" for word in words)

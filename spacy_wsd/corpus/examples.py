@@ -1,7 +1,5 @@
 """The examples file, as JSONL or CSV."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -9,8 +7,9 @@ from typing import Any
 
 from ..annotations import Mention
 from ..errors import InputError, WSDError
-from ..files import MAX_BYTES, File
-from ..inventory.words import part_of_speech
+from ..files import File
+from ..inventory.words import parse_sense_key, part_of_speech
+from ..tables import read_table
 from .passages import Passage
 
 _OFFSETS_HELP = "Offsets count characters from 0, an emoji as one, and `end` is not included."
@@ -49,7 +48,7 @@ def parse_spans(record: dict[str, Any]) -> list[Mention]:
 def read_csv(file: File) -> Iterator[Passage]:
     """Rows that follow each other with the same text are spans of one passage."""
     passage = None
-    for number, row in _csv_rows(file):
+    for number, row in read_table(file, ("text", "start", "end")):
         text = row.get("text", "")
         try:
             marked = any(row.get(name, "").strip() for name in ("start", "end", "label"))
@@ -72,35 +71,6 @@ def read_csv(file: File) -> Iterator[Passage]:
         yield passage
 
 
-def _csv_rows(file: File) -> Iterator[tuple[int, dict[str, str]]]:
-    # A spreadsheet counts a line break inside a cell as one character.
-    lines = list(io.StringIO(file.text(), newline=None))
-    first, separator, names = _find_header(file, lines)
-    csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(lines[first:], delimiter=separator, strict=True)
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells[len(names) :]):
-                problem = "more cells than the header. Put quotes around text with a separator."
-                raise InputError.at(file.name, first + reader.line_num, problem)
-            if any(cell.strip() for cell in cells):
-                yield first + reader.line_num, dict(zip(names, cells, strict=False))
-    except csv.Error as error:
-        problem = f"{error}. Close each quoted cell, and double the quotes inside it."
-        raise InputError.at(file.name, first + reader.line_num, problem) from None
-
-
-def _find_header(file: File, lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[:20], 1):
-        for separator in ",;\t|":
-            names = [name.strip().strip('"').strip().lower() for name in line.split(separator)]
-            if {"text", "start", "end"} <= set(names):
-                if twice := [name for name in names if name and names.count(name) > 1]:
-                    raise InputError.at(file.name, number, f"two '{twice[0]}' columns. Keep one.")
-                return number, separator, names
-    raise InputError.at(file.name, None, "no header. Name the columns text, start, end and label.")
-
-
 def _mention(text: str, span: dict[str, Any]) -> Mention:
     start, end = _offset(span, "start"), _offset(span, "end")
     word = text[start:end]
@@ -115,6 +85,9 @@ def _mention(text: str, span: dict[str, Any]) -> Mention:
     label = span.get("label")
     labels = tuple(filter(None, map(_string, label if isinstance(label, list) else [label])))
     lemma, instance_id = _string(span.get("lemma")), _string(span.get("id"))
+    if labels and (named := parse_sense_key(labels[0])):
+        # Someone who corrects a label need not correct the lemma and the pos beside it.
+        lemma, pos = lemma and named[0], pos and named[1]
     return Mention(start, end, lemma, part_of_speech(pos), instance_id, labels)
 
 

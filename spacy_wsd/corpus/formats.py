@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
 from ..files import File, is_archive, read_file, read_files
 from .all_words import read_raganato, read_semcor
+from .coarsewsd import read_coarsewsd
 from .examples import read_csv, read_jsonl
 from .keys import read_key
 from .passages import Passage
@@ -49,7 +51,7 @@ def read_corpus(path: Path, *, key: Path | None = None, only: str | None = None)
     result = Conversion()
     seen: set[tuple[str, str]] = set()
     for file in files:
-        reader = _reader(file)
+        reader = _reader(file, files)
         if not reader or (only and not file.path.match(only.lower())):
             continue
         passages = list(reader(file))
@@ -73,7 +75,9 @@ def read_corpus(path: Path, *, key: Path | None = None, only: str | None = None)
     return result
 
 
-def _reader(file: File) -> Reader | None:
+def _reader(file: File, files: list[File]) -> Reader | None:
+    if file.path.name.endswith(".data.txt"):
+        return partial(read_coarsewsd, files=files)
     if file.path.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[file.path.suffix]
     match = _TAG.match(_COMMENT.sub(b"", file.data[:20_000]))

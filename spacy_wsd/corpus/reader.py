@@ -10,11 +10,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import (
-    TARGETS_KEY,
-    covering_span,
+    give_targets,
     is_complete,
     read_mentions,
-    target,
     write_mentions,
 )
 from ..errors import WSDError
@@ -23,12 +21,13 @@ from .docs import read_docs
 
 
 def create_reader(
-    path: Path | None, max_bytes: int = 0, learn_untagged: bool = True
+    path: Path | None, max_bytes: int = 0, learn_untagged: bool = True, raw: bool = False
 ) -> Callable[[Language], Iterator[Example]]:
     """Examples whose predicted Doc carries the targets, but never their senses.
 
     max_bytes: split all-words documents into pieces of this size, so that they shuffle well.
     learn_untagged: let a fully tagged document teach that its other words have no sense.
+    raw: leave the targets off the predicted Doc, which spaCy then copies much faster.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
@@ -38,18 +37,14 @@ def create_reader(
             if is_complete(doc) and not learn_untagged:
                 write_mentions(doc, read_mentions(doc))
             for reference in split(doc, max_bytes) if max_bytes else [doc]:
-                yield make_example(nlp, reference)
+                yield make_example(nlp, reference, raw=raw)
 
     return read
 
 
-def make_example(nlp: Language, reference: Doc, *, give_targets: bool = True) -> Example:
+def make_example(nlp: Language, reference: Doc, *, raw: bool = False) -> Example:
     predicted = nlp.tokenizer(reference.text)
-    if give_targets and (mentions := read_mentions(reference)):
-        predicted.spans[TARGETS_KEY] = [
-            target(covering_span(predicted, m.start, m.end), lemma=m.lemma, pos=m.pos, id=m.id)
-            for m in mentions
-        ]
+    give_targets(predicted, [] if raw else read_mentions(reference))
     return Example(predicted, reference)
 
 
@@ -69,7 +64,7 @@ def split(doc: Doc, max_bytes: int) -> Iterator[Doc]:
         if any(mention.end > span.end_char for mention in inside):
             continue
         piece = Doc(doc.vocab, [t.text for t in span], [bool(t.whitespace_) for t in span])
-        moved = (replace(m, start=m.start - offset, end=m.end - offset) for m in inside)
+        moved = [replace(m, start=m.start - offset, end=m.end - offset) for m in inside]
         write_mentions(piece, moved, complete=is_complete(doc))
         yield piece
         start = end

@@ -63,6 +63,8 @@ class Inventory:
     glosses: dict[int, Gloss] = field(default_factory=dict)
     # Concept i is synset i. Concepts past the last synset were added by a user.
     synsets: Synsets | None = None
+    # The fingerprints of the inventories that this one extends.
+    ancestors: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -92,7 +94,13 @@ class Inventory:
                 words[key] = kept
         for row, entry in enumerate(entries, len(self)):
             key = word_key(entry.lemma)
-            words[key] = [*words.get(key, []), row]
+            same = (entry.id, entry.pos)  # Adding a sense again replaces it.
+            others = [
+                r
+                for r in words.get(key, [])
+                if r >= len(self) or (self.ids[r], self.pos[r]) != same
+            ]
+            words[key] = [*others, row]
         return replace(
             self,
             ids=self.ids + [entry.id for entry in entries],
@@ -100,6 +108,7 @@ class Inventory:
             pos=self.pos + [entry.pos for entry in entries],
             concepts=np.concatenate([self.concepts, added]),
             words=words,
+            ancestors=(*self.ancestors, self.fingerprint),
             forms=dict(self.forms),
             glosses=self.glosses | {i: entry.gloss for i, entry in enumerate(entries, first)},
         )

@@ -1,5 +1,6 @@
 """One sense, as users see it."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -59,14 +60,16 @@ class Sense:
         """The senses one step more general."""
         if not self._inventory.synsets:
             return []
-        links = self._inventory.synsets.hypernyms
-        parents = links[links[:, 0] == self._concept, 1].tolist()
-        return [Sense(self._inventory, self._inventory.members(c)[0]) for c in parents]
+        children, parents = self._inventory.synsets.hypernyms.T
+        first, last = bisect_left(children, self._concept), bisect_right(children, self._concept)
+        return [Sense(self._inventory, self._inventory.members(c)[0]) for c in parents[first:last]]
 
     @property
     def definition(self) -> str | None:
         if self.synset:
-            return self.wn.synset().definition()
+            from .wordnet import define
+
+            return define(*self._wordnet_ids)
         return self._inventory.gloss(self._row).definition or None
 
     @property
@@ -91,10 +94,7 @@ class Sense:
     def wn(self) -> "wn.Sense":
         from .wordnet import find_sense
 
-        synsets = self._inventory.synsets
-        if not (synsets and self.synset):
-            raise WSDError(f"The sense '{self.id}' is not from a wordnet, so wn does not know it.")
-        return find_sense(synsets.lexicon, synsets.ids[self._concept], self.lemma)
+        return find_sense(*self._wordnet_ids, self.lemma)
 
     def kinds(self) -> list[str]:
         """The ids of this sense, its synonyms and all that is a kind or an instance of it."""
@@ -107,6 +107,13 @@ class Sense:
                 inside[found] = True
         rows = np.flatnonzero(inside[inventory.concepts])
         return list(dict.fromkeys(inventory.ids[row] for row in rows))
+
+    @property
+    def _wordnet_ids(self) -> tuple[str, str]:
+        synsets = self._inventory.synsets
+        if not (synsets and self.synset):
+            raise WSDError(f"The sense '{self.id}' is not from a wordnet, so wn does not know it.")
+        return synsets.lexicon, synsets.ids[self._concept]
 
     @property
     def _concept(self) -> int:

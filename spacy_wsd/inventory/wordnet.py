@@ -1,6 +1,7 @@
 """Everything that touches wn. Import this module late: tagging never needs it."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,11 @@ SENSE_RELATIONS = ("derivation", "pertainym")
 def open_lexicon(lexicon: str) -> wn.Wordnet:
     # We only read, and a web server asks for definitions from many threads.
     wn.config.allow_multithreading = True
-    if not wn.lexicons(lexicon=lexicon):
+    try:
+        installed = wn.config.database_path.exists() and wn.lexicons(lexicon=lexicon)
+    except (wn.Error, OSError) as error:
+        raise WSDError(f"wn cannot open its database: {error}") from None
+    if not installed:
         raise WSDError(
             f"The wordnet {lexicon} is not installed. Run: python -m wn download {lexicon}"
         )
@@ -38,6 +43,11 @@ def install(path: Path) -> str:
     except (wn.Error, EOFError, IndexError):
         pass
     raise InputError.at(path, None, "this is not a whole WN-LMF wordnet. Download it again.")
+
+
+@lru_cache(maxsize=50_000)
+def define(lexicon: str, synset_id: str) -> str | None:
+    return open_lexicon(lexicon).synset(synset_id).definition()
 
 
 def find_sense(lexicon: str, synset_id: str, lemma: str) -> wn.Sense:

@@ -13,6 +13,7 @@ HYPHENS = "-\u2010\u2011"
 _PIECE = re.compile(rf"[^\W_]+|[^\s_{re.escape(HYPHENS)}]")
 _APOSTROPHES = str.maketrans("\u2019\u2018\u02bc", "'''", "\u00ad\ufeff\u200b")
 _POSITION = re.compile(r"\((a|p|ip)\):")
+_SENSE_KEY = re.compile(r"([^%]+)%([1-5]):")
 _LEXELT = re.compile(r"(.+)\.([nvar])", re.IGNORECASE)
 
 
@@ -37,6 +38,12 @@ def split_word(name: str) -> tuple[str, str]:
 
 def join_word(lemma: str, pos: str) -> str:
     return f"{lemma}.{pos}" if pos else lemma
+
+
+def parse_sense_key(label: str) -> tuple[str, str] | None:
+    """The lemma and part of speech in a WordNet sense key such as "bank%1:17:01::"."""
+    match = _SENSE_KEY.match(label)
+    return (match[1].replace("_", " "), "nvara"[int(match[2]) - 1]) if match else None
 
 
 def same_sense_key(label: str) -> str:

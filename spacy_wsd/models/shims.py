@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from thinc.api import PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import ArgsKwargs
 
 from ..files import pack, reading_saved, unpack
@@ -17,12 +16,25 @@ TARGETS_PER_CALL = 256
 
 
 class SteadyShim(PyTorchShim):
+    # How much faster this module learns than the optimizer's own rate.
+    rate_factor = 1.0
+
     def predict(self, inputs: ArgsKwargs) -> Any:
         # The base class switches back to training, so another thread would run with dropout.
         if self._model.training:
             self._model.eval()
         with torch.no_grad():
             return self._model(*inputs.args, **inputs.kwargs)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        # The base class wraps each tensor once more at every step, and never frees the wrappers.
+        for name, weights in self._model.named_parameters():
+            if weights.grad is not None:
+                array, gradient = torch2xp(weights.data), torch2xp(weights.grad)
+                updated, _ = optimizer((self.id, name), array, gradient, lr_scale=self.rate_factor)
+                if updated is not array:
+                    weights.data.copy_(xp2torch(updated))
+                weights.grad = None
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
@@ -45,7 +57,7 @@ class ModuleShim(SteadyShim):
     def __init__(self, build: Callable[..., torch.nn.Module], rate_factor: float = 1.0) -> None:
         super().__init__(None)
         self._build = build
-        self._rate_factor = rate_factor
+        self.rate_factor = rate_factor
 
     @property
     def module(self) -> Any:
@@ -88,9 +100,6 @@ class ModuleShim(SteadyShim):
             owners = batch.owners[candidates] - targets.start
             outputs.append(self.run([*part, owners, batch.rows[candidates]], False)[0])
         return np.concatenate(outputs), lambda gradient: None
-
-    def finish_update(self, optimizer: Any) -> None:
-        super().finish_update(partial(optimizer, lr_scale=self._rate_factor))  # type: ignore[arg-type]
 
     def to_bytes(self) -> bytes:
         state = self._model.state_dict() if self._model else {}

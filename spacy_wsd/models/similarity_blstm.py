@@ -73,7 +73,7 @@ class SimilarityBLSTM(nn.Module):
         self.register_buffer("sums", torch.zeros(n_slots, N_CENTROIDS, vector_width))
         self.register_buffer("word_means", torch.zeros(n_slots, N_CENTROIDS, vector_width))
         self.register_buffer("pooling", _pooling_weights(wide_context), persistent=False)
-        self.words = nn.Parameter(torch.randn(1 + n_words, learned_width) * 0.05)
+        self.words = nn.Parameter(torch.randn(1 + n_words, learned_width) * 0.05, n_words > 0)
         self.senses = nn.Embedding(n_slots, N_POOLS * (vector_width + learned_width), padding_idx=0)
         self.definition_weights = nn.Parameter(torch.full((N_POOLS,), 0.3))
         self.collocations = nn.Parameter(torch.zeros(n_buckets))

@@ -12,6 +12,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..annotations import register_extensions, register_inventory, write_sense
+from ..batching import batches
 from ..errors import InputError, WSDError, check_range
 from ..files import pack, read_file, unpack
 from ..inventory import Inventory, Sense
@@ -69,9 +70,12 @@ class SenseComponent:
         """Restore `to_files`, given a function from a name to its bytes and their source."""
         raise NotImplementedError
 
+    def is_ready(self) -> bool:
+        return self._finder is not None
+
     @property
     def finder(self) -> TargetFinder:
-        if self._finder is None:
+        if not self.is_ready() or self._finder is None:
             raise WSDError(
                 f"The component '{self.name}' is not trained. {self.how_to_train}, or source it "
                 f"from a trained pipeline: nlp.add_pipe('{self.name}', source=spacy.load(PATH))."
@@ -139,7 +143,7 @@ class SenseComponent:
         return next(self.pipe([doc]), doc)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size, self.batch_tokens):
+        for docs in batches(stream, batch_size, self.batch_tokens, len):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -151,7 +155,7 @@ class SenseComponent:
         return self.scorer(examples, **kwargs) if self.scorer else {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return pack({"files": self.to_files() if self._finder else {}})
+        return pack({"files": self.to_files() if self.is_ready() else {}})
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         if files := unpack(bytes_data, self.name)["files"]:
@@ -159,7 +163,7 @@ class SenseComponent:
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self.to_files() if self._finder else {}
+        files = self.to_files() if self.is_ready() else {}
         Path(path).mkdir(parents=True, exist_ok=True)
         for name, data in {**files, "contents": pack({"files": list(files)})}.items():
             Path(path, name).write_bytes(data)
@@ -181,18 +185,6 @@ def _merge(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
     for sense, prob in pairs:
         sums[sense] = sums.get(sense, 0.0) + prob
     return dict(sorted(sums.items(), key=lambda item: -item[1]))
-
-
-def _batches(docs: Iterable[Doc], max_docs: int, max_tokens: int) -> Iterator[list[Doc]]:
-    batch, tokens = [], 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if len(batch) >= max_docs or tokens >= max_tokens:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch
 
 
 def _restore(cls: type[SenseComponent], state: dict[str, Any]) -> SenseComponent:

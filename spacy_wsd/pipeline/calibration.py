@@ -16,12 +16,21 @@ _TEMPERATURES = np.geomspace(1 / 8, 8, 121)
 def fit_temperature(batch: Candidates, scores: Floats) -> float:
     """The divisor of the scores that makes the right senses likeliest."""
 
-    def loss(temperature: float) -> float:
-        right = np.bincount(batch.owners, batch.softmax(scores / temperature) * (batch.truths > 0))
-        # The prior keeps a handful of easy examples from making the model certain.
-        return float(-np.log(right + 1e-9).sum() + np.log(temperature) ** 2)
+    right = batch.truths > 0
+    return _likeliest(lambda t: np.bincount(batch.owners, batch.softmax(scores / t) * right))
 
-    return float(min(_TEMPERATURES, key=loss)) if len(scores) else 1.0
+
+def fit_binary_temperature(log_odds: Floats, agreed: Floats) -> float:
+    """The same for decisions that were made at some log odds, and were right or wrong."""
+    return _likeliest(lambda t: 1 / (1 + np.exp(np.where(agreed, -log_odds, log_odds) / t)))
+
+
+def _likeliest(likelihoods: Callable[[float], np.ndarray]) -> float:
+    def loss(temperature: float) -> float:
+        # The prior keeps a handful of easy examples from making the model certain.
+        return float(-np.log(likelihoods(temperature) + 1e-9).sum() + np.log(temperature) ** 2)
+
+    return float(min(_TEMPERATURES, key=loss))
 
 
 def create_calibration(

@@ -36,7 +36,7 @@ def named_mentions(references: Iterable[Doc]) -> Iterator[list[Mention]]:
 def run_pipeline(nlp: Language, references: Sequence[Doc], *, raw: bool = False) -> Run:
     """Tag the gold targets, or with `raw` let the pipeline find its own."""
     components = sense_components(nlp)[::-1]
-    docs = nlp.pipe(make_example(nlp, doc, give_targets=not raw).x for doc in references)
+    docs = nlp.pipe(make_example(nlp, doc, raw=raw).x for doc in references)
     run = Run()
     for doc, reference, mentions in zip(docs, references, named_mentions(references), strict=True):
         resolved = [_add_baseline(run, components, doc, mention) for mention in mentions]
