@@ -1,0 +1,1 @@
+"""Yarowsky's algorithm: collocations, decision lists and the bootstrapping between them."""
