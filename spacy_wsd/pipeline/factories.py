@@ -61,3 +61,47 @@ def make_classifier(
     return SenseClassifier(
         nlp.vocab, model, name, loss=loss, threshold=threshold, selection=selection, scorer=scorer
     )
+
+
+@_factory("wsd_yarowsky", window=50, discourse=False)
+def make_yarowsky(
+    nlp: Language,
+    name: str,
+    window: int,
+    discourse: bool,
+    threshold: float,
+    words: list[str] | None,
+    pos: list[str] | None,
+    within: str | None,
+    scorer: Scorer | None,
+) -> Pipe:
+    from .yarowsky import YarowskyTagger
+
+    return YarowskyTagger(
+        nlp.vocab,
+        name,
+        window=window,
+        discourse=discourse,
+        threshold=threshold,
+        selection=Selection(words, pos, within),
+        scorer=scorer,
+    )
+
+
+@_factory("wsd", export=None)
+def make_exported(
+    nlp: Language,
+    name: str,
+    export: str | None,
+    threshold: float,
+    words: list[str] | None,
+    pos: list[str] | None,
+    within: str | None,
+    scorer: Scorer | None,
+) -> Pipe:
+    from .exported import ExportedTagger
+
+    selection = Selection(words, pos, within)
+    return ExportedTagger(
+        nlp.vocab, name, export=export, threshold=threshold, selection=selection, scorer=scorer
+    )

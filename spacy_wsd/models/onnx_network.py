@@ -1,0 +1,114 @@
+"""Running an exported network, one window a call.
+
+Int8 activations are scaled over a whole call, so batching would make a window's result
+depend on its batch-mates. Single windows on a thread pool are nearly as fast.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from spacy.attrs import IDX, LENGTH
+from spacy.tokens import Doc
+
+from ..files import reading_saved
+from ..windows import windows
+from .candidates import N_NO_SENSE, Candidates, Floats, Ints
+from .letter_case import letter_cases
+
+INPUTS = ("pieces", "piece_spans", "token_spans", "target_spans", "cases", "owners", "rows")
+OUTPUTS = ("scores", "targets", "tokens")
+
+
+class Window(NamedTuple):
+    """A call's inputs, and the targets and candidates of the batch that it answers for."""
+
+    doc: Doc
+    tokens: slice
+    targets: slice
+    candidates: slice
+    inputs: dict[str, Ints]
+
+
+class OnnxNetwork:
+    def __init__(
+        self, graph: tuple[bytes, str], tokenizer: tuple[bytes, str], max_bytes: int, n_rows: int
+    ) -> None:
+        """graph, tokenizer: the contents of each file, and its name for messages."""
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self.graph, self.tokenizer = graph, tokenizer
+        self.max_bytes, self.n_rows = max_bytes, n_rows
+        options = onnxruntime.SessionOptions()
+        # A session with no threads of its own survives a fork.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.log_severity_level = 4
+        with reading_saved(graph[1]):
+            self._session = onnxruntime.InferenceSession(
+                graph[0], options, ["CPUExecutionProvider"]
+            )
+        with reading_saved(tokenizer[1]):
+            self._tokenizer = Tokenizer.from_buffer(tokenizer[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OnnxNetwork, (self.graph, self.tokenizer, self.max_bytes, self.n_rows)
+
+    def scores(self, batch: Candidates) -> Floats:
+        """A score for each candidate. Each Doc's targets must be in the order of the text."""
+        parts = [outputs[0] for _, outputs in self.run(batch, OUTPUTS[:1])]
+        return np.concatenate(parts) if parts else np.zeros(0, dtype=np.float32)
+
+    def run(
+        self, batch: Candidates, outputs: Sequence[str]
+    ) -> Iterator[tuple[Window, list[Floats]]]:
+        def call(window: Window) -> tuple[Window, list[Floats]]:
+            return window, self._session.run(outputs, window.inputs)
+
+        calls = list(self._windows(batch))
+        # PyTorch's setting follows OMP_NUM_THREADS, and is 1 in spaCy's worker processes.
+        threads = min(len(calls), torch.get_num_threads())
+        if threads < 2:
+            yield from map(call, calls)
+        else:
+            with ThreadPoolExecutor(threads) as pool:
+                yield from pool.map(call, calls)
+
+    def _windows(self, batch: Candidates) -> Iterator[Window]:
+        """The windows that hold a target's first token."""
+        # Rows past the network's own were added by a user, and are scored elsewhere.
+        rows = np.where(batch.rows < self.n_rows, batch.rows, 0) % (self.n_rows + N_NO_SENSE)
+        firsts = np.append(0, batch.sizes.cumsum()).tolist()
+        target_offset = token_offset = 0
+        for doc, doc_targets in zip(batch.docs, batch.targets, strict=True):
+            if doc_targets:
+                spans = batch.spans[target_offset : target_offset + len(doc_targets)] - token_offset
+                tokens = doc.to_array([IDX, LENGTH]).astype(np.int64).cumsum(1)
+                characters = np.stack([tokens[spans[:, 0], 0], tokens[spans[:, 1] - 1, 1]], axis=1)
+                text, cases, starts = doc.text, letter_cases(doc)[spans[:, 0]], spans[:, 0].copy()
+                for start, end in windows(doc, self.max_bytes):
+                    first, last = starts.searchsorted([start, end]).tolist()
+                    if first == last:
+                        continue
+                    low, high = int(tokens[start, 0]), int(tokens[end - 1, 1])
+                    encoding = self._tokenizer.encode(text[low:high])
+                    targets = slice(target_offset + first, target_offset + last)
+                    candidates = slice(firsts[targets.start], firsts[targets.stop])
+                    offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int64)
+                    arrays = (
+                        np.array(encoding.ids, dtype=np.int64),
+                        offsets.reshape(-1, 2) + low,
+                        tokens[start:end],
+                        characters[first:last],
+                        cases[first:last],
+                        batch.owners[candidates] - targets.start,
+                        rows[candidates],
+                    )
+                    inputs = dict(zip(INPUTS, arrays, strict=True))
+                    yield Window(doc, slice(start, end), targets, candidates, inputs)
+            target_offset += len(doc_targets)
+            token_offset += len(doc)

@@ -1,0 +1,91 @@
+"""`wsd`: an exported `wsd_transformer` on ONNX Runtime, by default the built-in English one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError, WSDError
+from ..files import BUILT_IN, pack, unpack
+from ..inventory import Inventory
+from ..models.candidates import Candidates, Floats, with_no_sense
+from ..models.onnx_network import OnnxNetwork
+from ..targets import Target
+from .base import SenseComponent
+from .selection import Selection
+
+_loading = Lock()
+
+
+class ExportedTagger(SenseComponent, Pipe):  # type: ignore[misc]
+    """Ready to use. It reads its files on first use, unless a saved pipeline supplies them."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        *,
+        export: str | Path | None = None,
+        threshold: float = 0.0,
+        selection: Selection | None = None,
+        scorer: Callable[..., dict[str, Any]] | None = None,
+    ) -> None:
+        self.setup(vocab, name, threshold, selection or Selection(), scorer)
+        self.export = export
+        self.cfg: dict[str, Any] = {}
+        if export is None:
+            self._check_language("en")
+
+    def is_ready(self) -> bool:
+        if self._finder is None:
+            with _loading:
+                if self._finder is None:
+                    self.from_disk(self._folder())
+        return True
+
+    def _folder(self) -> Path:
+        if self.export is None:
+            return BUILT_IN
+        for folder in (Path(self.export, "wsd"), Path(self.export)):
+            if (folder / "network.onnx").is_file():
+                return folder
+        raise InputError.at(self.export, None, "no export here. Make one with `spacy wsd export`.")
+
+    def _check_language(self, lang: str) -> None:
+        if self.vocab.lang != lang:
+            raise WSDError(
+                f"This model is for the language '{lang}', and the pipeline is for "
+                f"'{self.vocab.lang}'. Only English is built in. For another language, train "
+                "wsd_yarowsky, wsd_blstm or wsd_transformer."
+            )
+
+    def find_targets(self, doc: Doc) -> list[Target]:
+        targets = super().find_targets(doc)
+        if targets and targets[0].given:
+            return sorted(targets, key=lambda target: target.start)
+        return list(map(with_no_sense, targets)) if self.cfg["abstains"] else targets
+
+    def probabilities(self, batch: Candidates) -> Floats:
+        return batch.softmax(self._network.scores(batch) / self.cfg["temperature"])
+
+    def to_files(self) -> dict[str, bytes]:
+        return {
+            "cfg": pack(self.cfg),
+            "inventory": self.inventory.to_bytes(),
+            "network.onnx": self._network.graph[0],
+            "tokenizer.json": self._network.tokenizer[0],
+        }
+
+    def from_files(self, read: Callable[[str], tuple[bytes, str]]) -> None:
+        cfg = unpack(*read("cfg"))
+        self._check_language(cfg["lang"])
+        inventory = Inventory.from_bytes(*read("inventory"))
+        self._network = OnnxNetwork(
+            read("network.onnx"), read("tokenizer.json"), cfg["max_bytes"], cfg["n_rows"]
+        )
+        self.cfg = cfg
+        self.use_inventory(inventory, cfg["lang"], use_tagger=not cfg["abstains"])

@@ -1,0 +1,60 @@
+"""Distillation: a teacher's probabilities, recorded in a corpus for a student."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..corpus.docs import read_docs
+from ..corpus.reader import split
+from ..corpus.texts import is_jsonl, read_records
+from ..errors import InputError, WSDError
+from ..files import read_files, walk
+from .loading import sense_components
+from .supervision import record_teacher
+
+WINDOW_BYTES = 480
+WINDOWS_PER_BATCH = 128
+
+
+def read_sources(
+    nlp: Language,
+    sources: Iterable[Path],
+    markup: str | None,
+    report: Callable[[InputError], None],
+) -> Iterator[Doc]:
+    """Corpora keep their gold. Text loses its `markup` and its line breaks."""
+    try:
+        pattern = re.compile(markup or "(?!)")
+    except re.error as error:
+        raise WSDError(f"'{markup}' is not a regular expression: {error}.") from None
+    for path in [file for source in sources for file in walk(source)]:
+        if path.suffix == ".spacy":
+            yield from read_docs(path, nlp.vocab)
+            continue
+        for file in read_files(path):
+            for record in read_records(io.BytesIO(file.data), file.name, is_jsonl(Path(file.name))):
+                if record.error:
+                    report(record.error)
+                else:
+                    yield nlp.make_doc(" ".join(pattern.sub("", record.text).split()))
+
+
+def teach_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
+    """Each window of the Docs, with the teacher's opinion of every target in it."""
+    teacher = sense_components(nlp)[-1]
+    pieces = (piece for doc in docs for piece in split(doc, WINDOW_BYTES) if len(piece))
+    for references in minibatch(pieces, WINDOWS_PER_BATCH):
+        texts = (reference.text for reference in references)
+        batch, probs = teacher.predict(nlp.pipe(texts, disable=[teacher.name]))
+        ends = np.cumsum([sum(len(target.rows) for target in targets) for targets in batch.targets])
+        for reference, targets, part in zip(
+            references, batch.targets, np.split(probs, ends[:-1]), strict=True
+        ):
+            record_teacher(reference, targets, part, batch.inventory)
+            yield reference
