@@ -2,7 +2,7 @@
 
 from spacy.cli import app as spacy_app
 
-from . import convert, evaluate  # noqa: F401
+from . import convert, evaluate, tag, transformer, yarowsky  # noqa: F401
 from .app import app
 
 spacy_app.add_typer(app, name="wsd")

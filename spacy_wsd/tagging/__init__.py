@@ -1,0 +1,1 @@
+"""Tagging files and corpora: what `spacy wsd tag` does."""

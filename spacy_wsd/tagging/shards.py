@@ -1,0 +1,84 @@
+"""One output file for each input file, so that a run can be shared out and resumed."""
+
+import glob
+import hashlib
+import json
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..corpus.texts import read_path
+from ..errors import InputError
+from ..files import replacing, walk
+from .formats import FORMATS
+from .job import Job, tag_records
+
+
+class Shard(NamedTuple):
+    source: Path
+    output: Path
+
+
+def plan_shards(sources: Sequence[Path], folder: Path, format: str) -> list[Shard]:
+    """Outputs mirror each input folder's layout."""
+    folder = folder.resolve()
+    shards: dict[Path, Path] = {}
+    for root in sources:
+        for source in walk(root):
+            if (
+                root.is_dir()
+                and root.resolve() in folder.parents
+                and folder in source.resolve().parents
+            ):
+                continue  # An earlier run's output.
+            relative = source.relative_to(root) if root.is_dir() else Path(source.name)
+            output = folder / relative.with_suffix(FORMATS[format].suffix)
+            if shards.setdefault(output, source.absolute()) != source.absolute():
+                problem = (
+                    f"this and {shards[output]} would both be written to {output}. Rename one."
+                )
+                raise InputError.at(source, None, problem)
+    check_not_inputs(shards, shards.values())
+    for output in shards:
+        if output.exists() and not _receipt(output).exists():
+            problem = "this exists, and no earlier run wrote it. Move it, or give another --output."
+            raise InputError.at(output, None, problem)
+    return [Shard(source, output) for output, source in shards.items()]
+
+
+def check_not_inputs(outputs: Iterable[Path], sources: Iterable[Path]) -> None:
+    for path in {p.resolve() for p in outputs} & {p.resolve() for p in sources}:
+        raise InputError.at(path, None, "this is an input too. Give another --output.")
+
+
+def tag_shard(
+    job: Job, signature: str, shard: Shard, map_chunks: Callable[..., Iterable[Any]] = map
+) -> list[str]:
+    """Tag one file, unless that is done. Returns a message for each bad record, either way."""
+    with shard.source.open("rb") as source:
+        wanted = [signature, hashlib.file_digest(source, "sha1").hexdigest()]
+    receipt = _receipt(shard.output)
+    if receipt.exists() and shard.output.exists():
+        earlier = json.loads(receipt.read_bytes())
+        if earlier.get("done") == [*wanted, shard.output.stat().st_size]:
+            return list(earlier["errors"])
+    for path in (shard.output, receipt):
+        for leftover in path.parent.glob(f".{glob.escape(path.name)}.partial-*"):
+            shutil.rmtree(leftover, ignore_errors=True)
+    _write(receipt, {})
+    errors: list[str] = []
+    with replacing(shard.output) as draft, draft.open("wb") as output:
+        tag_records(job, signature, read_path(shard.source), output, errors.append, map_chunks)
+    _write(receipt, {"done": [*wanted, shard.output.stat().st_size], "errors": errors})
+    return errors
+
+
+def _receipt(output: Path) -> Path:
+    """Says that an output is ours, and what it was made from."""
+    return output.with_name(f".{output.name}.receipt")
+
+
+def _write(path: Path, contents: dict[str, Any]) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(contents))
