@@ -4,9 +4,9 @@ description: >
   local copy of any file in `assets/` serves as well.
 
 vars:
-  # blstm or blstm_paper. docs/results.md gives the steps that validation chose for each.
+  # blstm with 1000 steps, or blstm_paper with 2800. Both were chosen on held-out training data.
   config: "blstm"
-  steps: 800
+  steps: 1000
   seed: 0
   gpu: -1
   overrides: ""
@@ -15,7 +15,7 @@ vars:
   senseval3: "--paths.senses assets/EnglishLS.train.tar.gz --paths.dev corpus/senseval3/train/validation.spacy --gpu-id ${vars.gpu}"
   # Retraining on everything has no development data, so it runs for a fixed number of steps.
   retrain: "${vars.senseval3} --paths.train corpus/senseval3/train --paths.vectors vectors/glove --training.patience 0 --training.eval_frequency 100000"
-  paper: "${vars.spacy} train configs/blstm_paper.cfg ${vars.retrain} --training.max_steps 2500"
+  paper: "${vars.spacy} train configs/blstm_paper.cfg ${vars.retrain} --training.max_steps 2800"
   network: "components.wsd_blstm.model"
   score: "${vars.spacy} wsd evaluate corpus/senseval3/test.spacy --sense-map assets/EnglishLS.test.tar.gz"
   all_words: "--paths.dev corpus/all-words/dev --paths.senses corpus/wordnet.inventory --gpu-id ${vars.gpu}"

@@ -55,7 +55,7 @@ def write_sense(
 ) -> None:
     """Annotate the tokens of one expression, given their character offsets."""
     # These are the entries that `token._` would write, at a tenth of its cost.
-    data = doc.user_data
+    data: dict[Any, Any] = doc.user_data
     for place, offset in enumerate(offsets):
         data["._.", "sense", offset, None] = sense
         data["._.", "sense_probs", offset, None] = dict(probs) if place else probs
@@ -63,7 +63,8 @@ def write_sense(
 
 
 def read_value(token: Token, name: str) -> Any:
-    return token.doc.user_data.get(("._.", name, token.idx, None))
+    data: dict[Any, Any] = token.doc.user_data
+    return data.get(("._.", name, token.idx, None))
 
 
 def expressions(doc: Doc) -> Iterator[tuple[int, int]]:

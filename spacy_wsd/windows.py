@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
 from .annotations import TARGETS_KEY
 from .errors import check_range
 
 MAX_WINDOW_BYTES = 500
-_SENTENCE_ENDS = np.array([hash_string(s) for s in [*".!?。", "\n\n", "\r\n\r\n"]], np.uint64)
+_SENTENCE_ENDS = np.array([get_string_id(s) for s in [*".!?。", "\n\n", "\r\n\r\n"]], np.uint64)
 
 
 def windows(doc: Doc, size: int) -> list[tuple[int, int]]:

@@ -54,7 +54,7 @@ def check_model_output(path: Path) -> None:
         entries = list(path.iterdir())
         known = {"config.cfg", "meta.json", "tokenizer", "vocab"}
         if (path / "meta.json").is_file():
-            known |= set(srsly.read_json(path / "meta.json").get("components", []))  # type: ignore[union-attr]
+            known |= set(srsly.read_json(path / "meta.json").get("components", []))
         if all(entry.name in known for entry in entries):
             return
     raise InputError.at(path, None, "this holds more than a pipeline. Give a new or empty folder.")

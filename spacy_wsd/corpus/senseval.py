@@ -21,7 +21,7 @@ def read_senseval(file: File) -> Iterator[Passage]:
         head = instance.find("context//head")
         if head is None or not unescape("".join(head.itertext())).strip():  # type: ignore[arg-type]
             problem = f"instance '{instance_id}' has no <head>. Put <head> tags around its target."
-            raise InputError.at(file.name, instance.sourceline, problem)
+            raise InputError.at(file.name, instance.sourceline, problem)  # type: ignore[arg-type]
         # Several heads in one context share a sense, and the instance is scored once.
         context = " ".join("".join(_text(next(head.iterancestors("context")), head)).split())
         before, word, after = re.split(f"[{_HEAD_START}{_HEAD_END}]", context)

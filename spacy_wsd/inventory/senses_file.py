@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -43,7 +44,7 @@ class _Misplaced(yaml.MarkedYAMLError):
 
 
 class _Loader(yaml.BaseLoader):
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: Any, index: Any) -> Any:
         # Aliases let a small file stand for an enormous one.
         if self.check_event(yaml.AliasEvent):
             raise _Misplaced(self.peek_event(), "aliases are not read. Write the value out.")

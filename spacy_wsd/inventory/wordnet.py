@@ -47,12 +47,19 @@ def install(path: Path) -> str:
 
 @lru_cache(maxsize=50_000)
 def define(lexicon: str, synset_id: str) -> str | None:
-    return open_lexicon(lexicon).synset(synset_id).definition()
+    return _synset(lexicon, synset_id).definition()
 
 
 def find_sense(lexicon: str, synset_id: str, lemma: str) -> wn.Sense:
-    senses = open_lexicon(lexicon).synset(synset_id).senses()
+    senses = _synset(lexicon, synset_id).senses()
     return next(sense for sense in senses if sense.word().lemma() == lemma)
+
+
+def _synset(lexicon: str, synset_id: str) -> wn.Synset:
+    try:
+        return open_lexicon(lexicon).synset(synset_id)
+    except wn.Error:
+        raise WSDError(f"The installed {lexicon} has no {synset_id}. Install it again.") from None
 
 
 def read_wordnet(lexicon: str) -> Inventory:

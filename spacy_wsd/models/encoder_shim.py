@@ -27,7 +27,7 @@ class EncoderShim(SteadyShim, HFShim):
             SteadyShim.predict(self, ArgsKwargs((), dict(zip(inputs.kwargs, part, strict=True))))[0]
             for part in parts
         ]
-        return BaseModelOutput(last_hidden_state=torch.cat(states))  # type: ignore[arg-type]
+        return BaseModelOutput(last_hidden_state=torch.cat(states))
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
         for name, module in self._model.named_modules():

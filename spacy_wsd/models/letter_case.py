@@ -1,12 +1,12 @@
 import numpy as np
 from spacy.attrs import IS_ALPHA, IS_LOWER, IS_TITLE, IS_UPPER, ORTH
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
 from .candidates import Ints
 
 LOWER_CASE, UNINFORMATIVE, CAPITALISED, CAPITALS = range(4)
-_COMMA = hash_string(",")
+_COMMA = get_string_id(",")
 
 
 def letter_cases(doc: Doc) -> Ints:

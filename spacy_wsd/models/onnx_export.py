@@ -119,7 +119,7 @@ def _trace(
     assert program is not None
     model: onnx.ModelProto = program.model_proto
     # Annotations hold stack traces with local paths, and shapes that quantising makes stale.
-    graph = model.graph
+    graph: Any = model.graph
     del graph.value_info[:]
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
         del part.metadata_props[:]

@@ -33,7 +33,7 @@ def build_cosine_blstm(
 ) -> Model[Candidates, Floats]:
     """pretrained: start from the pipeline's vectors, if it has any, and take their width."""
     sizes = {"context": context, "hidden_width": hidden_width}
-    dropouts = {
+    dropouts: dict[str, Any] = {
         "embedding_dropout": embedding_dropout,
         "lstm_dropout": lstm_dropout,
         "hidden_dropout": hidden_dropout,
@@ -75,7 +75,7 @@ def _init(
         raise WSDError(f"sense_init = {sense_init} needs word vectors. Set --paths.vectors.")
     contexts = read_contexts(X, context, plain_words=True)
     # A word beyond every training context is never updated, but its vector is still of use.
-    hashes = np.unique(np.concatenate([doc.to_array(LOWER) for doc in X.docs]))
+    hashes = np.unique(np.concatenate([doc.to_array(LOWER) for doc in X.docs])).astype(np.uint64)
     vectors = static_vectors(vocab, hashes)
     shim = cast(ModuleShim, model.shims[0])
     with shim.create(

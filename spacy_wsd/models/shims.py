@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
 from thinc.api import Optimizer, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
-from thinc.types import ArgsKwargs
+from thinc.types import ArgsKwargs, FloatsXd
 
 from ..files import pack, reading_saved, unpack
 from .candidates import Candidates, Floats, Ints
@@ -30,7 +30,9 @@ class SteadyShim(PyTorchShim):
         # The base class wraps each tensor once more at every step, and never frees the wrappers.
         for name, weights in self._model.named_parameters():
             if weights.grad is not None:
-                array, gradient = torch2xp(weights.data), torch2xp(weights.grad)
+                array, gradient = (
+                    cast(FloatsXd, torch2xp(x)) for x in (weights.data, weights.grad)
+                )
                 updated, _ = optimizer((self.id, name), array, gradient, lr_scale=self.rate_factor)
                 if updated is not array:
                     weights.data.copy_(xp2torch(updated))

@@ -146,7 +146,7 @@ class SimilarityBLSTM(nn.Module):
 
         scores = self.classifier(states)[:, 0] + 1.2 * bag
         scores = scores + 3 * ((by_pool * self.definition_weights).sum(1) + self.bias[rows])
-        return scores + self._collocations(hashes[places], is_content[places], owners, rows)  # type: ignore[no-any-return]
+        return scores + self._collocations(hashes[places], is_content[places], owners, rows)
 
     def _collocations(
         self, words: Tensor, is_content: Tensor, owners: Tensor, rows: Tensor

@@ -39,7 +39,7 @@ def build_encoder(
     tok2vec = transformer_tok2vec_v3(name, create_span_getter(max_bytes), {}, reduce_mean())
     wrapper = next(node for node in tok2vec.walk() if node.shims)
     wrapper.shims[0] = EncoderShim(wrapper.shims[0]._hfmodel, frozen_layers, dropout)
-    return tok2vec  # type: ignore[no-any-return]
+    return tok2vec
 
 
 def build_sense_vectors(

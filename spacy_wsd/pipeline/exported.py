@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
 from ..errors import InputError, WSDError
@@ -14,14 +15,16 @@ from ..files import BUILT_IN, pack, unpack
 from ..inventory import Inventory
 from ..models.candidates import Candidates, Floats, with_no_sense
 from ..models.onnx_network import OnnxNetwork
+from ..models.prototypes import Prototypes
 from ..targets import Target
 from .base import SenseComponent
+from .own_senses import add_senses, claim_targets
 from .selection import Selection
 
 _loading = Lock()
 
 
-class ExportedTagger(SenseComponent, Pipe):  # type: ignore[misc]
+class ExportedTagger(SenseComponent, Pipe):
     """Ready to use. It reads its files on first use, unless a saved pipeline supplies them."""
 
     def __init__(
@@ -36,6 +39,7 @@ class ExportedTagger(SenseComponent, Pipe):  # type: ignore[misc]
     ) -> None:
         self.setup(vocab, name, threshold, selection or Selection(), scorer)
         self.export = export
+        self._prototypes = Prototypes()
         self.cfg: dict[str, Any] = {}
         if export is None:
             self._check_language("en")
@@ -63,19 +67,37 @@ class ExportedTagger(SenseComponent, Pipe):  # type: ignore[misc]
                 "wsd_yarowsky, wsd_blstm or wsd_transformer."
             )
 
+    def add_senses(self, path: str | Path, replace: bool = False) -> None:
+        """Add the senses in a senses file, to compete with a word's own or to `replace` them."""
+        inventory, lang = self.inventory, self.cfg["lang"]
+        nlp = get_lang_class(lang)(self.vocab)
+        inventory, self._prototypes = add_senses(
+            path, replace, inventory, self._prototypes, self._network, nlp
+        )
+        self.use_inventory(inventory, lang, use_tagger=not self.cfg["abstains"])
+
     def find_targets(self, doc: Doc) -> list[Target]:
         targets = super().find_targets(doc)
+        if self._prototypes.replacing:
+            targets = claim_targets(targets, self.inventory, self._prototypes.replacing)
         if targets and targets[0].given:
             return sorted(targets, key=lambda target: target.start)
-        return list(map(with_no_sense, targets)) if self.cfg["abstains"] else targets
+        if not self.cfg["abstains"]:
+            return targets
+        # A word that has only a user's senses always gets one.
+        n_rows = self._network.n_rows
+        return [
+            with_no_sense(t) if t.rows[0] < n_rows or min(t.rows) < n_rows else t for t in targets
+        ]
 
     def probabilities(self, batch: Candidates) -> Floats:
-        return batch.softmax(self._network.scores(batch) / self.cfg["temperature"])
+        return batch.softmax(self._prototypes.scores(self._network, batch, self.cfg["temperature"]))
 
     def to_files(self) -> dict[str, bytes]:
         return {
             "cfg": pack(self.cfg),
             "inventory": self.inventory.to_bytes(),
+            "prototypes": pack(self._prototypes.to_dict()),
             "network.onnx": self._network.graph[0],
             "tokenizer.json": self._network.tokenizer[0],
         }
@@ -87,5 +109,6 @@ class ExportedTagger(SenseComponent, Pipe):  # type: ignore[misc]
         self._network = OnnxNetwork(
             read("network.onnx"), read("tokenizer.json"), cfg["max_bytes"], cfg["n_rows"]
         )
+        self._prototypes = Prototypes.from_dict(unpack(*read("prototypes")))
         self.cfg = cfg
         self.use_inventory(inventory, cfg["lang"], use_tagger=not cfg["abstains"])

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..errors import WSDError, require_extra
 from ..files import pack
 from ..models.candidates import Candidates
+from ..models.prototypes import Prototypes
 from ..models.shims import ModuleShim
 from ..windows import SpanGetter
 from .exported import ExportedTagger
@@ -40,6 +41,7 @@ def export_pipeline(nlp: Language, texts: Sequence[str] = ()) -> tuple[Language,
     files = {
         "cfg": pack({**component.cfg, "max_bytes": max_bytes, "n_rows": len(component.inventory)}),
         "inventory": component.inventory.to_bytes(),
+        "prototypes": pack(Prototypes().to_dict()),
         "network.onnx": export_network(encoder.transformer, head),
         "tokenizer.json": tokenizer.to_str().encode(),
     }

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from spacy.training import Example
 
 from ..annotations import Mention, covering_span, is_complete, read_mentions
 from ..errors import WSDError
+from ..files import BUILT_IN, read_file
 from ..inventory import Entry, Inventory, load_inventory
 from ..inventory.words import word_key
 from ..models.candidates import Candidates, Floats, with_no_sense
@@ -28,6 +30,8 @@ def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: 
     """The given senses, or else the corpus's labels, with the forms and counts it shows."""
     labelled = [(doc, m) for doc in references for m in read_mentions(doc) if m.labels]
     inventory = load_inventory(senses) if senses else _from_labels(labelled, lang)
+    if lang == "en" and len(inventory) and not inventory.synsets:
+        _add_irregular_forms(inventory)
     finder = TargetFinder(inventory, lang)
     counts: Counter[int] = Counter()
     unknown: Counter[str] = Counter()
@@ -55,6 +59,21 @@ def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: 
                     word_key(text), word_key(inventory.lemmas[row]), inventory.pos[row]
                 )
     return inventory
+
+
+def _add_irregular_forms(inventory: Inventory) -> None:
+    parts = {part for key in inventory.words for part in (key, *key.split())}
+    for form, bases in _english_forms().items():
+        for base, pos in bases:
+            if base in parts:
+                inventory.add_form(form, base, pos)
+
+
+@cache
+def _english_forms() -> dict[str, list[list[str]]]:
+    """WordNet's irregular forms, from the built-in model."""
+    file = read_file(BUILT_IN / "inventory")
+    return Inventory.from_bytes(file.data, file.name).forms
 
 
 def _from_labels(labelled: Sequence[tuple[Doc, Mention]], lang: str) -> Inventory:

@@ -26,7 +26,7 @@ from .supervision import TEACHER_KEY, learn_inventory, supervise
 Loss = Literal["softmax", "mse"]
 
 
-class SenseClassifier(SenseComponent, TrainablePipe):  # type: ignore[misc]
+class SenseClassifier(SenseComponent, TrainablePipe):
     """Learns from labelled examples to score each candidate sense of a target."""
 
     how_to_train = "Train it with `spacy train` or nlp.initialize(get_examples)"

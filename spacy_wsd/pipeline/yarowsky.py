@@ -30,7 +30,7 @@ DISCOURSE = "discourse"
 Decision = tuple[int, float, int | None]
 
 
-class YarowskyTagger(SenseComponent, Pipe):  # type: ignore[misc]
+class YarowskyTagger(SenseComponent, Pipe):
     """Tags each target by the strongest rule that matches its context."""
 
     how_to_train = "Train it with `spacy wsd bootstrap`, spacy_wsd.bootstrap or `spacy train`"

@@ -46,10 +46,18 @@ class RankedRules(NamedTuple):
     columns: Ints
     senses: Ints
     scores: Scores
-    counts: Scores
+    counts: Floats  # With each sense: (rules, senses)
+
+    @property
+    def support(self) -> Floats:
+        return self.counts[np.arange(len(self.senses)), self.senses]
 
     def select(self, kept: NDArray[np.bool_] | Ints) -> "RankedRules":
         return RankedRules(*(array[kept] for array in self))  # type: ignore[arg-type]
+
+
+def sense_sizes(labels: Ints, n_senses: int) -> Ints:
+    return np.bincount(labels[labels != UNLABELLED], minlength=n_senses)
 
 
 def rank_rules(
@@ -69,7 +77,7 @@ def rank_rules(
     columns = np.flatnonzero(odds.max(1, initial=0) > 1.01)
     senses = odds[columns].argmax(1)
     scores = np.log(odds[columns, senses], dtype=np.float64)
-    rules = RankedRules(columns, senses, scores, counts[columns, senses])
+    rules = RankedRules(columns, senses, scores, counts[columns])
     return rules.select(np.argsort(-scores, kind="stable"))
 
 
@@ -90,13 +98,16 @@ def bootstrap(
     labels, earlier, quota = seeds, seeds, float(FIRST_RULES)
     history = [_count(0, seeds)]
     # A sense with more seeds is likely commoner, and needs more rules.
-    sizes = np.bincount(seeds[seeds != UNLABELLED], minlength=n_senses)
+    sizes = sense_sizes(seeds, n_senses)
     weights = np.sqrt(sizes / max(sizes.mean(), 1e-9))
     min_score = np.log(settings.min_precision / (1 - settings.min_precision))
     for _ in range(settings.max_rounds if history[0].residual else 0):
         rules = rank_rules(contexts, labels, n_senses, settings.smoothing)
         rules = rules.select(rules.scores >= min_score)
-        admitted = _commonest(rules, quota * weights) if settings.cautious else rules
+        admitted = rules
+        if settings.cautious:
+            rules = _distinctive(rules, labels, np.exp(min_score))
+            admitted = _commonest(rules, quota * weights)
         found, scores = apply_rules(contexts, admitted)
         found = np.where(found == UNLABELLED, seeds, found)
         if settings.discourse:
@@ -115,9 +126,9 @@ def final_rules(
     contexts: csr_array, labels: Ints, leanings: Floats, settings: Settings
 ) -> RankedRules:
     rules = rank_rules(contexts, labels, leanings.shape[1], settings.smoothing, leanings)
-    sizes = np.bincount(labels[labels != UNLABELLED], minlength=leanings.shape[1])
+    sizes = sense_sizes(labels, leanings.shape[1])
     if settings.cautious:
-        return rules.select((rules.counts > 1) | (sizes[rules.senses] < PLENTY))
+        return rules.select((rules.support > 1) | (sizes[rules.senses] < PLENTY))
     return rules
 
 
@@ -131,9 +142,16 @@ def held_out_trial(
     return scores[found != UNLABELLED], (found == labels[held_out])[found != UNLABELLED]
 
 
+def _distinctive(rules: RankedRules, labels: Ints, ratio: float) -> RankedRules:
+    """Beside a rare sense any collocation looks precise, so compare rates as well as counts."""
+    sizes = sense_sizes(labels, rules.counts.shape[1]).clip(min=1)
+    rivals = np.where(rules.senses[:, None] == np.arange(len(sizes)), 0, rules.counts / sizes)
+    return rules.select(rules.support / sizes[rules.senses] >= ratio * rivals.max(1))
+
+
 def _commonest(rules: RankedRules, quotas: Scores) -> RankedRules:
     """Admit only each sense's best attested rules, so that no sense runs ahead."""
-    order = np.lexsort((-rules.counts, rules.senses))
+    order = np.lexsort((-rules.support, rules.senses))
     senses = rules.senses[order]
     kept = np.zeros(len(order), dtype=bool)
     kept[order] = np.arange(len(order)) - senses.searchsorted(senses) < quotas[senses]

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 from spacy.language import Language
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from tqdm import tqdm
@@ -17,7 +17,15 @@ from ...errors import WSDError
 from ...inventory.words import word_key
 from ...targets import Target, TargetFinder
 from ..candidates import Ints
-from .bootstrap import RankedRules, Round, Settings, bootstrap, final_rules, held_out_trial
+from .bootstrap import (
+    RankedRules,
+    Round,
+    Settings,
+    bootstrap,
+    final_rules,
+    held_out_trial,
+    sense_sizes,
+)
 from .collocations import Collocations
 from .discourse import UNLABELLED
 from .rules import DEFAULT, Rule, name_word
@@ -54,8 +62,8 @@ class Learner:
 
     def learn(self, settings: Settings, vectors: Vocab | None) -> list[tuple[int, Rule]]:
         if not self._contexts:
-            words = ", ".join(list(self._inventory.words)[:5])
-            raise WSDError(f"The text holds none of the words ({words}). Give text that uses them.")
+            some = ", ".join(list(self._inventory.words)[:5])
+            raise WSDError(f"The text holds none of the words ({some}). Give text that uses them.")
         rules: list[tuple[int, Rule]] = []
         words = self._inventory.words
         progress = tqdm(words, desc="Bootstrapping", unit="word", leave=False, disable=None)
@@ -79,7 +87,7 @@ class Learner:
         if contexts := self._contexts.pop(key, None):
             labels, ranked = self._bootstrap(key, contexts, settings, vectors)
             learned += self._spell_out(rows, ranked, contexts)
-            sizes += np.bincount(labels[labels != UNLABELLED], minlength=len(rows))
+            sizes += sense_sizes(labels, len(rows))
         taken = {rule.collocation for _, rule in learned if rule.position == "window"}
         learned += [
             self._rule(row, UNSEEN_CLUE_SCORE, "window", seed.lower())
@@ -104,7 +112,11 @@ class Learner:
             matrix, seeds, contexts.documents, len(rows), settings
         )
         for sense in np.setdiff1d(seeds[seeds != UNLABELLED], labels):
-            message = "The sense '%s' of '%s' died out. Give it more seeds, or text that uses it."
+            labels = np.where(seeds == sense, sense, labels)
+            message = (
+                "The sense '%s' of '%s' died out, and keeps only its seeds. "
+                "Give it more seeds, or text that uses it."
+            )
             logger.warning(message, self._inventory.ids[rows[sense]], key)
         leanings = np.full((1, len(rows)), 0.5, dtype=np.float32)
         if space:
@@ -117,8 +129,8 @@ class Learner:
     ) -> Iterator[tuple[int, Rule]]:
         for column, sense, score in zip(*(array.tolist() for array in ranked[:3]), strict=True):
             position, hashes = contexts.collocations[column]
-            parts = hashes if isinstance(hashes, tuple) else [hashes]
-            text = " ".join(self._nlp.vocab.strings[part] for part in parts)
+            parts = hashes if isinstance(hashes, tuple) else (hashes,)
+            text = " ".join(self._nlp.vocab[part].text for part in parts)
             if len(text.split()) == len(parts):  # The table cannot hold an empty or spaced token.
                 yield self._rule(rows[sense], score, position, text)
 
@@ -150,7 +162,7 @@ class Learner:
                 clues[sense] += [[word] for word in sorted(defining[sense]) if uses[word] == 1]
             labels = match(clues)
         if space:
-            hashes = [[hash_string(word) for clue in sense for word in clue] for sense in clues]
+            hashes = [[get_string_id(word) for clue in sense for word in clue] for sense in clues]
             labels = space.grow(labels, hashes)
         self._check_seeds(key, labels, has_examples=bool((given != UNLABELLED).any()))
         return labels

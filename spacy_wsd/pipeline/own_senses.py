@@ -1,0 +1,101 @@
+"""Adding a user's senses to an exported model, and giving them their targets."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import InputError
+from ..inventory import Inventory, Sense
+from ..inventory.senses_file import read_senses
+from ..models.candidates import Candidates
+from ..models.contexts import unit
+from ..models.onnx_network import OnnxNetwork
+from ..models.prototypes import Prototypes, score_and_embed
+from ..targets import Target, TargetFinder
+
+Use = tuple[int, Doc, Target]
+
+
+def add_senses(
+    path: str | Path,
+    replace: bool,
+    inventory: Inventory,
+    prototypes: Prototypes,
+    network: OnnxNetwork,
+    nlp: Language,
+) -> tuple[Inventory, Prototypes]:
+    """A new inventory and prototypes. The old ones are untouched, so a bad file harms nothing."""
+    entries = read_senses(path)
+    extended = inventory.extended(entries, replace)
+    finder = TargetFinder(extended, nlp.lang or "")
+    added = range(len(inventory), len(extended))
+    uses: list[Use] = []
+    prototypes = deepcopy(prototypes)
+    for row, entry in zip(added, entries, strict=True):
+        own = list(_uses(nlp, finder, row))
+        if not own and len(finder.lookup(entry.lemma)) > 1:
+            problem = f"the sense '{entry.id}' of '{entry.lemma}' needs a definition or an example."
+            raise InputError.at(path, None, problem)
+        uses += own or [_defined(nlp, extended, row, entry.id)]
+        if entry.gloss.examples:
+            prototypes.with_examples.add(row)
+    rivals = {r for entry in entries for r in finder.lookup(entry.lemma) if r < network.n_rows}
+    uses += [_defined(nlp, extended, row, _outline(extended, row)) for row in sorted(rivals)]
+    batch = Candidates(extended, [doc for _, doc, _ in uses], [[target] for _, _, target in uses])
+    _, vectors = score_and_embed(network, batch, range(len(uses)))
+    sums = dict.fromkeys((row for row, _, _ in uses), 0 * vectors[0])
+    for (row, _, _), vector in zip(uses, vectors, strict=True):
+        sums[row] = sums[row] + vector
+    prototypes.added |= {row: unit(sums[row]) for row in added}
+    prototypes.rivals |= {row: unit(sums[row]) for row in rivals}
+    prototypes.replacing.update(added if replace else ())
+    return extended, prototypes
+
+
+def claim_targets(
+    targets: Sequence[Target], inventory: Inventory, replacing: set[int]
+) -> list[Target]:
+    """A replaced word has only the user's senses, also where WordNet would see an expression."""
+    claimed, tokens = {}, set()
+    for target in targets:
+        if taken := {inventory.pos[row] for row in target.rows if row in replacing}:
+            rows = (
+                r for r in target.rows if r >= min(replacing) or not taken & {"", inventory.pos[r]}
+            )
+            claimed[target] = target._replace(rows=tuple(rows))
+            tokens.update(range(target.start, target.end))
+    return [
+        claimed.get(target, target)
+        for target in targets
+        if target.given
+        or max(target.rows) >= min(replacing)
+        or tokens.isdisjoint(range(target.start, target.end))
+    ]
+
+
+def _uses(nlp: Language, finder: TargetFinder, row: int) -> Iterator[Use]:
+    inventory = finder.inventory
+    gloss = inventory.gloss(row)
+    for doc in map(nlp.make_doc, gloss.examples):
+        target = next((target for target in finder.find(doc) if row in target.rows), None)
+        yield (row, doc, target) if target else _defined(nlp, inventory, row, doc.text)
+    for text in filter(None, [gloss.definition, ", ".join([*gloss.synonyms, *gloss.seeds])]):
+        yield _defined(nlp, inventory, row, text)
+
+
+def _defined(nlp: Language, inventory: Inventory, row: int, text: str) -> Use:
+    """The word, read beside what is said about it."""
+    lemma = inventory.lemmas[row]
+    return row, nlp.make_doc(f"{lemma}: {text}"), Target(0, len(nlp.make_doc(lemma)), (row,))
+
+
+def _outline(inventory: Inventory, row: int) -> str:
+    """A stand-in for a wordnet's definition, which a model does not hold."""
+    sense = Sense(inventory, row)
+    parents = sense.hypernyms
+    kinds = [*parents, *(grandparent for parent in parents[:1] for grandparent in parent.hypernyms)]
+    names = [inventory.gloss(row).definition, *sense.synonyms, *(kind.lemma for kind in kinds)]
+    return ", ".join(filter(None, names))

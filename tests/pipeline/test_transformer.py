@@ -1,0 +1,78 @@
+import pytest
+import spacy
+from support import DEMO, TEXTS, cli, examples_from, senses, train, transformer_config, write
+
+from spacy_wsd import WSDError, errors
+from spacy_wsd.annotations import Mention
+from spacy_wsd.corpus.passages import Passage
+from spacy_wsd.corpus.reader import create_reader
+from spacy_wsd.models.optimizers import create_adamw
+from spacy_wsd.pipeline.exporting import export_pipeline
+
+
+def test_the_export_agrees_with_pytorch(trained):
+    source, exported = spacy.load(trained("wsd_transformer")), spacy.load(trained("wsd"))
+    for text in [*TEXTS, "The plants' workers didn't go.\n\n" * 40]:
+        for ours, theirs in zip(exported(text), source(text), strict=True):
+            assert (ours._.sense_probs or {}) == pytest.approx(theirs._.sense_probs or {}, abs=0.1)
+
+
+def test_wsd_runs_an_export_by_its_path(trained):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wsd", config={"export": str(trained("wsd"))})
+    assert nlp(TEXTS[0])[2]._.sense == "factory"
+
+
+def test_only_a_transformer_is_exported(trained, tmp_path):
+    assert "Only wsd_transformer" in cli(
+        "wsd", "export", trained("wsd_blstm"), tmp_path, fails=True
+    )
+
+
+def test_a_missing_extra_names_the_install_command(monkeypatch):
+    monkeypatch.setattr(errors, "find_spec", lambda name: None)
+    with pytest.raises(WSDError, match=r"pip install .*\[transformers\]"):
+        spacy.blank("en").add_pipe("wsd_transformer")
+
+
+def test_complete_documents_teach_expressions_and_no_sense(encoder, tmp_path):
+    file = write(tmp_path / "s.yml", "bank: {b: x, c: y}\nriver bank: {rb: z}\nthe: {article: w}")
+    passages = [
+        Passage("the river bank", [Mention(4, 14, labels=("rb",))], complete=True),
+        Passage("the bank approved", [Mention(4, 8, labels=("b",))], complete=True),
+    ]
+    nlp = train("wsd_transformer", transformer_config(encoder), passages, senses=file)
+    assert senses(nlp("the river bank")) == [None, "rb", "rb"]
+    assert senses(nlp("the bank approved")) == [None, "b", None]
+
+
+def test_through_a_listener(encoder):
+    nlp = spacy.blank("en")
+    spans = {"@span_getters": "spacy_wsd.windows.v1", "max_bytes": 480}
+    nlp.add_pipe("transformer", config={"model": {"name": str(encoder), "get_spans": spans}})
+    pooling = {"@layers": "reduce_mean.v1"}
+    listener = {"@architectures": "spacy-transformers.TransformerListener.v1", "pooling": pooling}
+    model = {"definition_encoder": str(encoder), "width": 16, "tok2vec": listener}
+    nlp.add_pipe("wsd_transformer", config={"model": model})
+    examples = examples_from(nlp) + examples_from(nlp, [Passage("No target.")])
+    nlp.initialize(lambda: examples)
+    optimizer = create_adamw(0.002)
+    for _ in range(60):
+        nlp.update(examples, sgd=optimizer)
+    nlp.update(examples[-1:], sgd=optimizer)
+    assert nlp.evaluate(examples)["wsd_f"] > 0.9
+    assert senses(export_pipeline(nlp)[0](TEXTS[4])) == senses(nlp(TEXTS[4]))
+    with nlp.select_pipes(disable="transformer"), pytest.raises(WSDError, match="did not run"):
+        nlp(TEXTS[0])
+
+
+def test_a_student_learns_from_a_teacher_alone(trained, tmp_path):
+    cli("wsd", "teach", trained("wsd"), DEMO / "texts", "-o", tmp_path / "taught.spacy")
+    nlp = spacy.blank("en")
+    student = nlp.add_pipe("wsd_blstm")
+    examples = list(create_reader(tmp_path / "taught.spacy")(nlp))
+    student.initialize(lambda: examples, nlp=nlp, senses=DEMO / "senses.yml")
+    for _ in range(20):
+        nlp.update(examples, sgd=create_adamw(0.01))
+    assert nlp.evaluate(examples_from(nlp))["wsd_f"] > 0.9
+    assert nlp(TEXTS[0])[2]._.sense == "factory"
