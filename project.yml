@@ -129,7 +129,7 @@ commands:
   - name: train-yarowsky
     help: "Learn, score and package a supervised decision list for SensEval-3"
     script:
-      - "${vars.spacy} train configs/yarowsky.cfg ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --output training/yarowsky ${vars.overrides}"
+      - "${vars.spacy} train configs/yarowsky.cfg ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --output training/yarowsky"
       - "${vars.score} --model training/yarowsky/model-last --output metrics/yarowsky.json"
       - "${vars.spacy} package training/yarowsky/model-last packages --name senseval3_yarowsky --version ${vars.version} --build wheel --force"
     deps: ["configs/yarowsky.cfg", "corpus/senseval3"]

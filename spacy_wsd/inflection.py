@@ -24,10 +24,11 @@ class Inflections:
             for pos, rules in RULES.get(lang, {}).items()
             for rule in rules.split()
         ]
+        self._endings = tuple(ending for _, ending, _ in self._rules)
 
     def bases(self, form: str) -> Iterator[tuple[str, str]]:
         """Each (base, part of speech) that a rule allows, real word or not."""
-        for pos, ending, replacement in self._rules:
+        for pos, ending, replacement in self._rules if form.endswith(self._endings) else ():
             if not form.endswith(ending) or (ending == "s" and form.endswith("ss")):
                 continue
             stem = form.removesuffix(ending)

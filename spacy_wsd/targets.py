@@ -1,10 +1,10 @@
 """Finding the words to disambiguate in a Doc, and their candidate senses."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count
+from itertools import compress, count, filterfalse
 from typing import NamedTuple
 
-from spacy.attrs import ORTH
+from spacy.attrs import LEMMA, ORTH
 from spacy.tokens import Doc, Span
 
 from .annotations import TARGETS_KEY
@@ -77,16 +77,15 @@ class TargetFinder:
     def find(self, doc: Doc) -> list[Target]:
         hashes = doc.to_array(ORTH).tolist()
         forms = self._analyse(doc, hashes)
-        if self.use_tagger and doc.has_annotation("LEMMA"):
+        if self.use_tagger and doc.has_annotation(LEMMA):
             forms = [
                 form if form and form.rows else self._form(t.text, t.lemma_)
                 for form, t in zip(forms, doc, strict=True)
             ]
-        tagged = self.use_tagger and doc.has_annotation("POS")
         targets = []
         for i in compress(count(), forms):
             _, rows, openings = forms[i]  # type: ignore[misc]
-            if rows and tagged and (tag := doc[i].pos_):
+            if rows and self.use_tagger and (tag := doc[i].pos_):
                 rows = tuple(r for r in rows if self.inventory.pos[r] in (part_of_speech(tag), ""))
             if rows:
                 targets.append(Target(i, i + 1, rows))
@@ -98,15 +97,14 @@ class TargetFinder:
         if len(self._forms) > MAX_CACHED_FORMS:
             self._forms = {}
         cache = self._forms
-        try:
-            return [cache[h] for h in hashes]
-        except KeyError:
-            for new in set(hashes).difference(cache):
-                cache[new] = self._form(doc.vocab.strings[new])
-            return [cache[h] for h in hashes]
+        for new in filterfalse(cache.__contains__, hashes):
+            cache[new] = self._form(doc.vocab.strings[new])
+        return list(map(cache.__getitem__, hashes))
 
     def _form(self, text: str, lemma: str = "") -> _Form | None:
         readings = self._read(word_key(text)) + (((word_key(lemma), ""),) if lemma else ())
+        if not any(key in self.inventory.words or key in self._prefixes for key, _ in readings):
+            return None
         rows = self._rows(readings)
         openings = tuple(reading for reading in readings if reading[0] in self._prefixes)
         return _Form(readings, rows, openings) if rows or openings else None

@@ -1,5 +1,6 @@
 """The examples file, as JSONL or CSV."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_jsonl(file: File) -> Iterator[Passage]:
-    for number, line in enumerate(file.text().split("\n"), 1):
+    for number, line in enumerate(io.StringIO(file.text(), newline=None), 1):
         if line.strip():
             try:
                 record = parse_record(line)

@@ -4,7 +4,7 @@ Int8 activations are scaled over a whole call, so batching would make a window's
 depend on its batch-mates. Single windows on a thread pool are nearly as fast.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, NamedTuple
@@ -60,16 +60,16 @@ class OnnxNetwork:
 
     def scores(self, batch: Candidates) -> Floats:
         """A score for each candidate. Each Doc's targets must be in the order of the text."""
-        parts = [outputs[0] for _, outputs in self.run(batch, OUTPUTS[:1])]
+        parts = [outputs[0] for _, outputs in self.run(self.windows(batch), OUTPUTS[:1])]
         return np.concatenate(parts) if parts else np.zeros(0, dtype=np.float32)
 
     def run(
-        self, batch: Candidates, outputs: Sequence[str]
+        self, windows: Iterable[Window], outputs: Sequence[str]
     ) -> Iterator[tuple[Window, list[Floats]]]:
         def call(window: Window) -> tuple[Window, list[Floats]]:
             return window, self._session.run(outputs, window.inputs)
 
-        calls = list(self._windows(batch))
+        calls = list(windows)
         # PyTorch's setting follows OMP_NUM_THREADS, and is 1 in spaCy's worker processes.
         threads = min(len(calls), torch.get_num_threads())
         if threads < 2:
@@ -78,7 +78,7 @@ class OnnxNetwork:
             with ThreadPoolExecutor(threads) as pool:
                 yield from pool.map(call, calls)
 
-    def _windows(self, batch: Candidates) -> Iterator[Window]:
+    def windows(self, batch: Candidates) -> Iterator[Window]:
         """The windows that hold a target's first token."""
         # Rows past the network's own were added by a user, and are scored elsewhere.
         rows = np.where(batch.rows < self.n_rows, batch.rows, 0) % (self.n_rows + N_NO_SENSE)

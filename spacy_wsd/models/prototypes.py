@@ -75,7 +75,7 @@ def score_and_embed(
     """The network's scores, and a unit vector for each of the `wanted` targets, in order."""
     scores, vectors = [], []
     places = np.asarray(wanted, dtype=np.int64)
-    for window, (part, targets, tokens) in network.run(batch, OUTPUTS):
+    for window, (part, targets, tokens) in network.run(network.windows(batch), OUTPUTS):
         scores.append(part)
         first, last = places.searchsorted([window.targets.start, window.targets.stop])
         for i in places[first:last]:

@@ -72,7 +72,7 @@ class ExportedTagger(SenseComponent, Pipe):
         inventory, lang = self.inventory, self.cfg["lang"]
         nlp = get_lang_class(lang)(self.vocab)
         inventory, self._prototypes = add_senses(
-            path, replace, inventory, self._prototypes, self._network, nlp
+            path, replace, inventory, self._prototypes, self.network, nlp
         )
         self.use_inventory(inventory, lang, use_tagger=not self.cfg["abstains"])
 
@@ -85,28 +85,28 @@ class ExportedTagger(SenseComponent, Pipe):
         if not self.cfg["abstains"]:
             return targets
         # A word that has only a user's senses always gets one.
-        n_rows = self._network.n_rows
+        n_rows = self.network.n_rows
         return [
             with_no_sense(t) if t.rows[0] < n_rows or min(t.rows) < n_rows else t for t in targets
         ]
 
     def probabilities(self, batch: Candidates) -> Floats:
-        return batch.softmax(self._prototypes.scores(self._network, batch, self.cfg["temperature"]))
+        return batch.softmax(self._prototypes.scores(self.network, batch, self.cfg["temperature"]))
 
     def to_files(self) -> dict[str, bytes]:
         return {
             "cfg": pack(self.cfg),
             "inventory": self.inventory.to_bytes(),
             "prototypes": pack(self._prototypes.to_dict()),
-            "network.onnx": self._network.graph[0],
-            "tokenizer.json": self._network.tokenizer[0],
+            "network.onnx": self.network.graph[0],
+            "tokenizer.json": self.network.tokenizer[0],
         }
 
     def from_files(self, read: Callable[[str], tuple[bytes, str]]) -> None:
         cfg = unpack(*read("cfg"))
         self._check_language(cfg["lang"])
         inventory = Inventory.from_bytes(*read("inventory"))
-        self._network = OnnxNetwork(
+        self.network = OnnxNetwork(
             read("network.onnx"), read("tokenizer.json"), cfg["max_bytes"], cfg["n_rows"]
         )
         self._prototypes = Prototypes.from_dict(unpack(*read("prototypes")))

@@ -13,7 +13,8 @@ from spacy.training import Example
 from ..annotations import Mention, covering_span, is_complete, read_mentions
 from ..errors import WSDError
 from ..files import BUILT_IN, read_file
-from ..inventory import Entry, Inventory, load_inventory
+from ..inventory import Entry, Inventory
+from ..inventory.loading import load_inventory
 from ..inventory.words import word_key
 from ..models.candidates import Candidates, Floats, with_no_sense
 from ..targets import Target, TargetFinder

@@ -50,7 +50,8 @@ class YarowskyTagger(SenseComponent, Pipe):
         self.setup(vocab, name, threshold, selection or Selection(), scorer)
         self.window, self.discourse = window, discourse
         self.cfg: dict[str, Any] = {"lang": vocab.lang, "temperature": 1.0, "history": {}}
-        self._use_rules([])
+        self._rules: dict[int, list[tuple[int, Rule]]] = {}
+        self._lists: dict[tuple[int, ...], DecisionList] = {}
 
     @property
     def history(self) -> dict[str, list[dict[str, int]]]:
@@ -120,8 +121,7 @@ class YarowskyTagger(SenseComponent, Pipe):
             "temperature": max(1.0, fit_binary_temperature(scores, agreed)),
             "history": {w: [r._asdict() for r in rounds] for w, rounds in learner.history.items()},
         }
-        self.use_inventory(inventory, self.cfg["lang"])
-        self._use_rules(rules)
+        self._use_rules(inventory, rules)
 
     def calibrate(self, examples: Iterable[Example]) -> None:
         """Fit the probabilities' temperature on examples that were not trained on."""
@@ -174,15 +174,15 @@ class YarowskyTagger(SenseComponent, Pipe):
             self._lists[rows] = DecisionList([(i, rule) for _, i, rule in listed], len(rows))
         return self._lists[rows]
 
-    def _use_rules(self, rules: Iterable[tuple[int, Rule]]) -> None:
-        # By row, each with its line, which breaks ties.
-        self._rules: dict[int, list[tuple[int, Rule]]] = {}
-        self._lists: dict[tuple[int, ...], DecisionList] = {}
-        positions = set()
-        for line, (row, rule) in enumerate(rules):
+    def _use_rules(self, inventory: Inventory, rules: Sequence[tuple[int, Rule]]) -> None:
+        self._rules, self._lists = {}, {}
+        for line, (row, rule) in enumerate(rules):  # The line breaks ties.
             self._rules.setdefault(row, []).append((line, rule))
-            positions.add(rule.position)
-        self._uses_syntax = not positions.isdisjoint(SYNTAX_POSITIONS)
+        self._uses_syntax = any(rule.position in SYNTAX_POSITIONS for _, rule in rules)
+        for rows in inventory.words.values():
+            if rows[0] in self._rules:
+                self._list(tuple(rows))
+        self.use_inventory(inventory, self.cfg["lang"])
 
     def to_files(self) -> dict[str, bytes]:
         rules = (rule for _, rule in sorted(x for listed in self._rules.values() for x in listed))
@@ -196,8 +196,7 @@ class YarowskyTagger(SenseComponent, Pipe):
         self.cfg = unpack(*read("cfg"))
         inventory = Inventory.from_bytes(*read("inventory"))
         table, source = read("rules.tsv")
-        self._use_rules(read_rules(File(source, table), inventory))
-        self.use_inventory(inventory, self.cfg["lang"])
+        self._use_rules(inventory, list(read_rules(File(source, table), inventory)))
 
 
 def _by_discourse(targets: Sequence[Target], local: Sequence[Decision]) -> Iterator[Decision]:

@@ -10,7 +10,8 @@ from spacy_wsd import Sense, WSDError
 from spacy_wsd.annotations import Mention
 from spacy_wsd.corpus.docs import make_doc
 from spacy_wsd.corpus.passages import Passage
-from spacy_wsd.inventory import Gloss, Inventory, load_inventory
+from spacy_wsd.inventory import Gloss, Inventory
+from spacy_wsd.inventory.loading import load_inventory
 from spacy_wsd.inventory.sense import find_sense
 from spacy_wsd.pipeline.supervision import learn_inventory
 from spacy_wsd.targets import TargetFinder

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, compress
 
-from spacy.attrs import IS_SPACE, LOWER, ORTH
+from spacy.attrs import IS_SPACE, LOWER
 from spacy.tokens import Doc
 
 # A collocation is the hash of a word, or a pair of hashes.
@@ -30,7 +30,7 @@ SYNTAX_POSITIONS = {
     "child": "tw",
 }
 POSITIONS = WORD_POSITIONS | SYNTAX_POSITIONS
-_COLUMNS = [LOWER, IS_SPACE, ORTH]
+_COLUMNS = [LOWER, IS_SPACE]
 
 
 class Collocations:
@@ -38,7 +38,7 @@ class Collocations:
 
     def __init__(self, doc: Doc, window: int, *, syntax: bool = True) -> None:
         self.doc, self.window = doc, window
-        self._words, spaces, self._forms = doc.to_array(_COLUMNS).T.tolist()
+        self._words, spaces = doc.to_array(_COLUMNS).T.tolist()
         # Where each token stands once line breaks are passed over.
         self._places: Sequence[int] = range(len(doc) + 1)
         self._tokens: Sequence[int] = range(len(doc))
@@ -53,7 +53,7 @@ class Collocations:
         words, first, last = self._words, self._places[start], self._places[end]
         left, right = words[max(first - 2, 0) : first], words[last : last + 2]
         found: list[tuple[str, Sequence[Key]]] = [
-            ("form", self._forms[start:end] if end - start == 1 else ()),
+            ("form", [self.doc[start].orth] if end - start == 1 else ()),
             ("left", left[-1:]),
             ("right", right[:1]),
             ("left-pair", [(left[0], left[1])] if len(left) == 2 else ()),

@@ -4,10 +4,11 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import repeat
 from typing import NamedTuple
 
-from spacy.strings import StringStore
+from spacy.strings import get_string_id
 
 from ...errors import InputError, WSDError
 from ...files import File
@@ -17,7 +18,7 @@ from ...tables import as_text, from_text, read_table
 from .collocations import POSITIONS, Key
 
 DEFAULT = "default"
-MAX_SCORE = 50.0
+MAX_SCORE = 50
 
 
 class Rule(NamedTuple):
@@ -41,12 +42,11 @@ class DecisionList:
         self._ranks: dict[str, dict[Key, int]] = {}
         self._default_rank = sum(rule.position != DEFAULT for rule in self.rules)
         shares = [1e-6] * n_senses
-        strings = StringStore()
         for rank, (sense, rule) in enumerate(ranked):
             if rule.position == DEFAULT:
                 shares[sense] = sigmoid(rule.score)
             else:
-                parts = tuple(map(strings.add, rule.collocation.split()))
+                parts = tuple(map(get_string_id, rule.collocation.split()))
                 key = parts[0] if len(parts) == 1 else (parts[0], parts[1])
                 self._ranks.setdefault(rule.position, {}).setdefault(key, rank)
         self.default_probs = [share / sum(shares) for share in shares]
@@ -54,9 +54,10 @@ class DecisionList:
     def match(self, collocations: Iterable[tuple[str, Sequence[Key]]]) -> int | None:
         """The rank of the strongest rule that matches, or None if the default decides."""
         best = missing = self._default_rank
+        unmatched = repeat(missing)
         for position, keys in collocations:
             if keys and (ranks := self._ranks.get(position)):
-                best = min(best, *map(ranks.get, keys, repeat(missing)))
+                best = min(best, min(map(ranks.get, keys, unmatched)))
         return None if best == missing else best
 
     def probabilities(self, sense: int, score: float) -> list[float]:
@@ -83,41 +84,48 @@ def format_rules(rules: Iterable[Rule]) -> bytes:
 
 def read_rules(file: File, inventory: Inventory) -> Iterator[tuple[int, Rule]]:
     """Each rule, with the inventory row of its sense."""
+    find_sense = cache(partial(_find_sense, inventory))
     for number, cells in read_table(file, Rule._fields):
-        values = [from_text(cells.get(name, "").strip()) for name in Rule._fields]
-        if not values[0].startswith("#"):
-            try:
-                yield _parse(inventory, *values)
-            except WSDError as error:
-                raise InputError.at(file.name, number, str(error)) from None
+        word, score, position, sense, text = (cells.get(name, "").strip() for name in Rule._fields)
+        if word.startswith("#"):
+            continue
+        try:
+            row, word, sense = find_sense(from_text(word), from_text(sense))
+            position = position.lower()
+            collocation = _collocation(position, from_text(text))
+            yield row, Rule(word, _score(position, score), position, sense, collocation)
+        except WSDError as error:
+            raise InputError.at(file.name, number, str(error)) from None
 
 
 def name_word(inventory: Inventory, row: int) -> str:
     return join_word(inventory.lemmas[row], inventory.pos[row])
 
 
-def _parse(
-    inventory: Inventory, word: str, score: str, position: str, sense: str, collocation: str
-) -> tuple[int, Rule]:
+def _find_sense(inventory: Inventory, word: str, sense: str) -> tuple[int, str, str]:
     lemma, pos = split_word(word)
     if not (rows := inventory.rows(word_key(lemma), pos)):
         raise WSDError(f"the model has no word '{word}'. Separate the cells as the header does.")
     if (row := inventory.find(sense, rows)) is None:
         raise WSDError(f"'{word}' has no sense '{sense}'. Use {[inventory.ids[r] for r in rows]}.")
-    position = position.lower()
+    return row, name_word(inventory, row), inventory.ids[row]
+
+
+def _collocation(position: str, text: str) -> str:
     if position != DEFAULT and position not in POSITIONS:
         raise WSDError(f"unknown position '{position}'. Use {', '.join(POSITIONS)} or {DEFAULT}.")
-    kinds, parts = POSITIONS.get(position, ""), collocation.split()
+    kinds, parts = POSITIONS.get(position, ""), text.split()
     if len(parts) != len(kinds):
-        raise WSDError(f"'{position}' takes {len(kinds)} token(s), not '{collocation}'.")
+        raise WSDError(f"'{position}' takes {len(kinds)} token(s), not '{text}'.")
+    return " ".join([x.lower() if kind == "w" else x for kind, x in zip(kinds, parts, strict=True)])
+
+
+def _score(position: str, text: str) -> float:
     try:
-        strength = float(score.replace(",", "."))
+        score = float(text.replace(",", "."))
     except ValueError:
-        strength = math.nan
+        score = math.nan
     lowest = -MAX_SCORE if position == DEFAULT else 0
-    if not lowest < strength <= MAX_SCORE:
-        raise WSDError(
-            f"the score '{score}' must be a number above {lowest:g}, up to {MAX_SCORE:g}."
-        )
-    text = " ".join(x.lower() if kind == "w" else x for kind, x in zip(kinds, parts, strict=True))
-    return row, Rule(name_word(inventory, row), strength, position, inventory.ids[row], text)
+    if not lowest < score <= MAX_SCORE:
+        raise WSDError(f"the score '{text}' must be a number above {lowest}, up to {MAX_SCORE}.")
+    return score
