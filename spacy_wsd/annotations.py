@@ -6,6 +6,7 @@ serialisation. Gold and given targets are separate span groups, so gold cannot l
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 from weakref import WeakSet
 
@@ -14,13 +15,15 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from .errors import WSDError
 from .files import FORMAT_VERSION
 from .inventory import Inventory, Sense
-from .inventory.words import part_of_speech
+from .inventory.words import part_of_speech, word_key
 
 GOLD_KEY = "wsd_gold"
 TARGETS_KEY = "wsd_targets"
 
 # A Doc holds only plain values, so it names its inventory and this finds it again.
 _inventories: WeakSet[Inventory] = WeakSet()
+# Components that load on first use, which may have been in another process.
+lazy_components: WeakSet[Any] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def origin_of(token: Token) -> tuple[Inventory, int] | None:
     if not (origin := read_value(token, "sense_origin")):
         return None
     fingerprint, row, _ = origin.split(":")
-    for inventory in list(_inventories):
+    for inventory in chain(list(_inventories), (c.inventory for c in list(lazy_components))):
         if inventory.fingerprint == fingerprint or fingerprint in inventory.ancestors:
             return inventory, int(row)
     raise WSDError("Load the pipeline that tagged this Doc, and keep it, to look its senses up.")
@@ -103,11 +106,27 @@ def sense_info(token: Token) -> Sense | None:
     return Sense(*origin) if origin else None
 
 
-def sense_probability(token: Token, senses: Iterable[str]) -> float:
-    """The probability that a token has any of these senses."""
-    wanted = {senses} if isinstance(senses, str) else set(senses)
+def candidates(token: Token) -> Iterator[tuple[Sense, float]]:
+    """`sense_probs`, with each id as a Sense."""
+    if not (origin := origin_of(token)):
+        return
+    inventory, row = origin
+    for name, prob in read_value(token, "sense_probs").items():
+        # Another sense is of the winner's word or the token's, or else its key names its own.
+        words = inventory.lemmas[row], name.partition("%")[0], token.text
+        found = inventory.find(name, [r for word in words for r in inventory.rows(word_key(word))])
+        if found is not None:
+            yield Sense(inventory, found), prob
+
+
+def sense_probability(token: Token, senses: Iterable[str | Sense]) -> float:
+    """The probability that a token has any of these senses, or any sense of these synsets."""
+    listed = [senses] if isinstance(senses, str | Sense) else senses
+    wanted = {sense.id if isinstance(sense, Sense) else sense for sense in listed}
     probs: dict[str, float] = read_value(token, "sense_probs") or {}
-    return min(1.0, sum((p for sense, p in probs.items() if sense in wanted), 0.0))
+    if probs and not all("%" in name or name in probs for name in wanted):
+        wanted |= {sense.id for sense, _ in candidates(token) if not wanted.isdisjoint(sense.names)}
+    return min(1.0, sum((prob for name, prob in probs.items() if name in wanted), 0.0))
 
 
 def target(span: Span, *, lemma: str = "", pos: str = "", id: str = "") -> Span:
@@ -117,12 +136,17 @@ def target(span: Span, *, lemma: str = "", pos: str = "", id: str = "") -> Span:
     return Span(span.doc, span.start, span.end, label=pos, kb_id=lemma, span_id=id)
 
 
+def mention_span(doc: Doc, mention: Mention) -> Span:
+    """A mention as a target. If its tokens hold more, as "plant[1" does, it names its own word."""
+    span, lemma = covering_span(doc, mention.start, mention.end), mention.lemma
+    if not lemma and (span.start_char, span.end_char) != (mention.start, mention.end):
+        lemma = span.text[mention.start - span.start_char : mention.end - span.start_char]
+    return target(span, lemma=lemma, pos=mention.pos, id=mention.id)
+
+
 def give_targets(doc: Doc, mentions: Sequence[Mention]) -> list[Span]:
     """Ask for answers to these mentions. Without any, a component finds its own."""
-    spans = [
-        target(covering_span(doc, m.start, m.end), lemma=m.lemma, pos=m.pos, id=m.id)
-        for m in mentions
-    ]
+    spans = [mention_span(doc, mention) for mention in mentions]
     if spans:
         doc.spans[TARGETS_KEY] = spans
     return spans

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import islice
 
 from spacy.displacy import EntityRenderer
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 
-from .annotations import origin_of, read_value
+from .annotations import candidates, read_value
 from .inventory import Sense
-from .inventory.words import word_key
 
 ALTERNATIVES = 4
 COLOURS = {"N": "#cfe8ff", "V": "#ffe2b8", "A": "#d5f2cf", "R": "#f0d9f7", "ANY": "#e6e6e6"}
@@ -51,7 +51,7 @@ def render_body(doc: Doc) -> str:
         sense: Sense = span[0]._.sense_info
         lines = (
             f"<b>{prob:.0%}</b> {escape(other.id)} &middot; {escape(other.meaning)}"
-            for other, prob in _alternatives(span[0])
+            for other, prob in islice(candidates(span[0]), ALTERNATIVES)
         )
         hints = [*sense.synonyms, *(parent.lemma for parent in sense.hypernyms)]
         caption = next(iter(hints), "") if sense.synset else sense.id
@@ -74,19 +74,3 @@ def table_rows(doc: Doc) -> Iterator[list[str]]:
             f"{confidence:.2f}",
             span[0]._.sense_info.meaning,
         ]
-
-
-def _alternatives(token: Token) -> Iterator[tuple[Sense, float]]:
-    origin = origin_of(token)
-    assert origin
-    inventory, row = origin
-    for name, prob in list(read_value(token, "sense_probs").items())[:ALTERNATIVES]:
-        # Another sense is of the winner's word, or else its key names its own.
-        words = (
-            word_key(inventory.lemmas[row]),
-            word_key(name.partition("%")[0]),
-            word_key(token.text),
-        )
-        found = inventory.find(name, [other for word in words for other in inventory.rows(word)])
-        if found is not None:
-            yield Sense(inventory, found), prob

@@ -119,6 +119,13 @@ def _check_size(source: str | Path, size: int) -> None:
         raise InputError.at(source, None, f"this holds more than {limit}. Split it into parts.")
 
 
+def check_not_inputs(outputs: Iterable[Any], inputs: Iterable[Any]) -> None:
+    """Each may hold paths, names of installed pipelines and None."""
+    written, read = ({Path(p).resolve() for p in paths if p} for paths in (outputs, inputs))
+    for path in written & read:
+        raise InputError.at(path, None, "this is an input too. Give another output.")
+
+
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a path to write a file or a folder to. It becomes `path` only once complete."""

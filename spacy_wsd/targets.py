@@ -48,12 +48,12 @@ class TargetFinder:
     def __call__(self, doc: Doc) -> list[Target]:
         """The caller's targets if it gave any, else every match, overlapping ones included."""
         if TARGETS_KEY in doc.spans:
-            given = (self.given(s, s.kb_id_, s.label_) for s in doc.spans[TARGETS_KEY] if len(s))
+            given = (self.given(span) for span in doc.spans[TARGETS_KEY] if len(span))
             return [target for target in given if target.rows]
         return self.find(doc)
 
-    def given(self, span: Span, lemma: str = "", pos: str = "") -> Target:
-        pos = part_of_speech(pos)
+    def given(self, span: Span) -> Target:
+        lemma, pos = span.kb_id_, part_of_speech(span.label_)
         rows: Sequence[int] = self.inventory.rows(word_key(lemma), pos) if lemma else ()
         if not rows:
             rows = self.lookup(lemma or span.text, pos)

@@ -45,7 +45,9 @@ def test_forms(text, sense):
     assert found(text)[-1] == (text, sense)
 
 
-@pytest.mark.parametrize("text", ["banked", "planter", "gave - up", "gave\n\nup", "give, up"])
+@pytest.mark.parametrize(
+    "text", ["stoped", "stopes", "banked", "planter", "gave - up", "gave\n\nup", "give, up"]
+)
 def test_what_is_no_form(text):
     assert found(text) == []
 

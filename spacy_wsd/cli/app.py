@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import srsly
 import typer
+from thinc.api import require_gpu
 
 from ..errors import InputError, WSDError
 from ..tables import printable
@@ -46,18 +47,28 @@ def check_corpus_name(path: Path) -> None:
         raise InputError.at(path, None, "a corpus's name must end in .spacy.")
 
 
-def check_model_output(path: Path) -> None:
-    """Saving replaces the folder, so it must hold nothing but an earlier pipeline."""
-    if not path.exists():
+def check_model_output(path: Path, component: str) -> None:
+    """Saving replaces the folder, so it may hold only an earlier result of the same command."""
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return
-    if path.is_dir():
-        entries = list(path.iterdir())
-        known = {"config.cfg", "meta.json", "tokenizer", "vocab"}
-        if (path / "meta.json").is_file():
-            known |= set(srsly.read_json(path / "meta.json").get("components", []))
-        if all(entry.name in known for entry in entries):
-            return
-    raise InputError.at(path, None, "this holds more than a pipeline. Give a new or empty folder.")
+    meta: Any = srsly.read_json(path / "meta.json") if (path / "meta.json").is_file() else {}
+    components = meta.get("components", [])
+    known = {"config.cfg", "meta.json", "tokenizer", "vocab", *components}
+    if component not in components or any(entry.name not in known for entry in path.iterdir()):
+        raise InputError.at(path, None, "this holds other files. Give a new or empty folder.")
+    # A component writes its list of contents last.
+    files = sorted((path / component).iterdir(), key=lambda file: file.stat().st_mtime)
+    contents = path / component / "contents"
+    if contents.exists() and files[-1].stat().st_mtime > contents.stat().st_mtime + 1:
+        raise InputError.at(files[-1], None, "this was edited. Move it, or give another folder.")
+
+
+def use_gpu(gpu_id: int) -> None:
+    try:
+        if gpu_id >= 0:
+            require_gpu(gpu_id)
+    except ValueError as error:
+        raise WSDError(f"{error}. Install spaCy's CUDA extra, or leave --gpu-id out.") from None
 
 
 def say(text: str = "") -> None:

@@ -37,6 +37,8 @@ def convert(
     say(f"Read {_some(corpus.files)}")
     if corpus.keys:
         say(f"Answers from {_some(corpus.keys)}")
+    if unread := [name for name in corpus.unread if name not in corpus.keys]:
+        say(f"Passed over as no corpus: {_some(unread)}")
     if corpus.repeats:
         say(f"Left out {_some(corpus.repeats)}, whose instances were already read")
     say(
@@ -84,4 +86,5 @@ def wordnet(
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+    shown = ", ".join(Path(name).name for name in names[:10])
+    return shown + (f" and {len(names) - 10} more" if len(names) > 10 else "")

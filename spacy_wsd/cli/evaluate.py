@@ -5,7 +5,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..tables import format_table
-from .app import GpuOption, ModelOption, command, say
+from .app import GpuOption, ModelOption, command, say, use_gpu
 
 MAX_WORDS_SHOWN = 60
 CONFUSIONS_SHOWN = 10
@@ -20,35 +20,38 @@ def evaluate(
     sense_map: Annotated[Path | None, Option(help="A sense map, for coarse grain.")] = None,
     predictions: Annotated[Path | None, Option(help="Score this answer file instead.")] = None,
     raw: Annotated[bool, Option("--raw", help="Let the model find its own targets.")] = False,
-    skip: Annotated[str | None, Option(help="Leave out ids that begin with this.")] = None,
+    skip: Annotated[
+        str | None, Option(help="Leave out documents whose ids begin with this.")
+    ] = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Score a model on a corpus, as the SensEval scorer does."""
     import srsly
-    from spacy.cli._util import setup_gpu
     from spacy.vocab import Vocab
 
+    from ..annotations import read_mentions
     from ..corpus.docs import read_docs
-    from ..corpus.keys import format_answers, read_key, read_sense_map
-    from ..files import read_file, replacing
+    from ..corpus.keys import format_answers, listed_answer, read_key, read_sense_map
+    from ..files import check_not_inputs, read_file, replacing
     from ..pipeline.evaluation import Run, named_mentions, run_pipeline, summarise
     from ..pipeline.loading import load_pipeline
-    from ..scoring import Answer
 
-    setup_gpu(gpu_id, silent=True)
+    check_not_inputs([output, answers], [data, predictions, sense_map])
+    use_gpu(gpu_id)
     parents = read_sense_map(sense_map) if sense_map else None
     references = list(read_docs(data, Vocab()))
+    if skip:
+        references = [
+            d for d in references if not any(m.id.startswith(skip) for m in read_mentions(d))
+        ]
     if predictions:
         mentions = [mention for group in named_mentions(references) for mention in group]
         key = read_key(read_file(predictions), {mention.id for mention in mentions})
         if not key:
             raise InputError.at(predictions, None, f"this names no instance of {data}.")
-        run = Run([Answer(mention, key.get(mention.id, {})) for mention in mentions])
+        run = Run([listed_answer(mention, key.get(mention.id, {})) for mention in mentions])
     else:
         run = run_pipeline(load_pipeline(model), references, raw=raw)
-    if skip:
-        for listed in (run.answers, run.baseline):
-            listed[:] = [answer for answer in listed if not answer.mention.id.startswith(skip)]
     if answers:
         lexical_sample = len(run.answers) <= len(references)
         with replacing(answers) as draft:

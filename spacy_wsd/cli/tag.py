@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
@@ -28,8 +29,8 @@ def tag(
         str | None,
         Option("--format", "-f", help="table, jsonl, html or spacy. Default: by --output."),
     ] = None,
-    output: Annotated[
-        Path | None,
+    destination: Annotated[
+        str | None,
         Option("--output", "-o", help="A file, or a folder (no suffix) to get one for each input."),
     ] = None,
     jsonl: Annotated[bool, Option("--jsonl", help="Standard input is JSONL.")] = False,
@@ -45,24 +46,14 @@ def tag(
 ) -> None:
     """Tag text, files or a whole corpus."""
     from ..corpus.texts import Record, limit_length, read_path, read_records
-    from ..files import walk
-    from ..tagging.formats import FORMATS
+    from ..files import check_not_inputs, walk
     from ..tagging.job import Job
-    from ..tagging.shards import check_not_inputs
 
     if text is not None and files:
         raise WSDError("Give --text or files, not both.")
-    folder = (
-        output
-        if files and output and (output.is_dir() or not (output.suffix or output.exists()))
-        else None
-    )
-    by_suffix = {known.suffix: name for name, known in FORMATS.items()}
-    format = format or (
-        "jsonl" if folder else by_suffix.get(output.suffix if output else "", "table")
-    )
-    if format not in FORMATS:
-        raise WSDError(f"Unknown format '{format}'. Use {', '.join(FORMATS)}.")
+    output = Path(destination) if destination else None
+    folder = output if files and destination and _is_folder(destination) else None
+    format = _choose_format(format, output, is_folder=bool(folder))
     if format == "spacy" and not output:
         raise WSDError("The spacy format is binary. Give --output.")
     if scheduler and not folder:
@@ -85,7 +76,7 @@ def tag(
     if files and folder:
         _tag_corpus(job, files, folder, n_process, scheduler, report)
     else:
-        check_not_inputs([output] if output else [], paths)
+        check_not_inputs([output], [*paths, senses])
         records: Iterable[Record] = (record for path in paths for record in read_path(path))
         if text is not None:
             records = [limit_length(Record("--text", 0, {"text": text}))]
@@ -93,7 +84,24 @@ def tag(
             records = read_records(sys.stdin.buffer, "standard input", jsonl)
         _tag_stream(job, records, output, n_process, report)
     if errors:
-        raise WSDError(f"{errors:,} bad record(s) were left out. All others are tagged.")
+        raise WSDError(f"{errors:,} problem(s) are listed above. Everything else is tagged.")
+
+
+def _is_folder(name: str) -> bool:
+    path = Path(name)
+    return path.is_dir() or name.endswith(("/", os.sep)) or not (path.suffix or path.exists())
+
+
+def _choose_format(name: str | None, output: Path | None, *, is_folder: bool) -> str:
+    from ..tagging.formats import FORMATS
+
+    if name is None:
+        by_suffix = {"": "table", **{known.suffix: key for key, known in FORMATS.items()}}
+        suffix = ".jsonl" if is_folder else output.suffix.lower() if output else ""
+        name = by_suffix.get(suffix, suffix)
+    if name not in FORMATS:
+        raise WSDError(f"Unknown format '{name}'. Give --format {', '.join(FORMATS)}.")
+    return name
 
 
 def _tag_stream(

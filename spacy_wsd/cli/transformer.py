@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..errors import InputError
-from .app import GpuOption, check_corpus_name, check_model_output, command, note, say
+from ..files import check_not_inputs, replacing
+from .app import GpuOption, check_corpus_name, check_model_output, command, note, say, use_gpu
 
 
 @command
@@ -13,13 +13,11 @@ def export(
     output: Annotated[Path, Argument(help="The folder to save the exported pipeline in.")],
 ) -> None:
     """Export a wsd_transformer to int8 ONNX, as a pipeline that runs on `wsd`."""
-    from ..files import replacing
     from ..pipeline.exporting import export_pipeline
     from ..pipeline.loading import load_pipeline
 
-    check_model_output(output)
-    if output.resolve() == Path(model).resolve():
-        raise InputError.at(output, None, "this is the trained model. Export to another folder.")
+    check_model_output(output, "wsd")
+    check_not_inputs([output], [model])
     nlp, difference = export_pipeline(load_pipeline(model))
     with replacing(output) as draft:
         nlp.to_disk(draft)
@@ -39,7 +37,6 @@ def teach(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Record a teacher's probabilities in a corpus, for a smaller model to train on."""
-    from spacy.cli._util import setup_gpu
     from tqdm import tqdm
 
     from ..corpus.docs import write_docs
@@ -47,7 +44,8 @@ def teach(
     from ..pipeline.teaching import read_sources, teach_docs
 
     check_corpus_name(output)
-    setup_gpu(gpu_id, silent=True)
+    check_not_inputs([output], sources)
+    use_gpu(gpu_id)
     nlp = load_pipeline(teacher)
     docs = read_sources(nlp, sources, pattern, lambda error: note(f"Left out {error}"))
     write_docs(tqdm(teach_docs(nlp, docs), unit=" windows", disable=None), output)

@@ -23,11 +23,12 @@ def bootstrap(
     from tqdm import tqdm
 
     from ..corpus.texts import read_texts
-    from ..files import replacing
+    from ..files import check_not_inputs, replacing
     from ..pipeline import yarowsky_training
     from ..pipeline.loading import load_pipeline, sense_components
 
-    check_model_output(output)
+    check_model_output(output, "wsd_yarowsky")
+    check_not_inputs([output], [vectors, base])
     stream = tqdm(read_texts(texts), desc="Reading", unit=" texts", leave=False, disable=None)
     nlp = yarowsky_training.bootstrap(
         senses,

@@ -40,6 +40,7 @@ class Conversion:
     passages: list[Passage] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
     # Files whose instances all stood in an earlier file, as the parts of Raganato's ALL do.
     repeats: list[str] = field(default_factory=list)
 
@@ -52,7 +53,10 @@ def read_corpus(path: Path, *, key: Path | None = None, only: str | None = None)
     seen: set[tuple[str, str]] = set()
     for file in files:
         reader = _reader(file, files)
-        if not reader or (only and not file.path.match(only.lower())):
+        if only and not file.path.match(only.lower()):
+            continue
+        if not reader:
+            result.unread.append(file.name)
             continue
         passages = list(reader(file))
         marks = {(p.text, m.id.rpartition(".")[2]) for p in passages for m in p.mentions}

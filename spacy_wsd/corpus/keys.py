@@ -1,9 +1,11 @@
 """SensEval keys, answer files and sense maps."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
+from ..annotations import Mention
 from ..errors import InputError
 from ..files import File, read_files
 from ..inventory.words import join_word
@@ -42,11 +44,20 @@ def format_answers(answers: Iterable[Answer], *, name_words: bool) -> str:
     lines = []
     for answer in answers:
         mention = answer.mention
-        word = [join_word(mention.lemma.replace(" ", "_"), mention.pos)] if name_words else []
+        word = [join_word(_one_field(mention.lemma), mention.pos)] if name_words else []
         if answer.senses:
             best = max(answer.senses, key=answer.senses.__getitem__)
-            lines.append(" ".join([*word, mention.id, best]) + "\n")
+            lines.append(" ".join([*word, mention.id, _one_field(best)]) + "\n")
     return "".join(lines)
+
+
+def listed_answer(mention: Mention, senses: Mapping[str, float]) -> Answer:
+    """An answer from a file, where no sense can hold a space."""
+    return Answer(replace(mention, labels=tuple(map(_one_field, mention.labels))), senses)
+
+
+def _one_field(text: str) -> str:
+    return "_".join(text.split())
 
 
 def read_sense_map(path: Path) -> dict[str, str]:

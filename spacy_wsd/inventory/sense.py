@@ -43,6 +43,11 @@ class Sense:
         return next(iter(self._inventory.synset_names(self._row)), None)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Everything that names this sense: its id, and its synset's ids and name."""
+        return self.id, *filter(None, self._inventory.synset_names(self._row))
+
+    @property
     def supersense(self) -> str | None:
         """Such as "noun.animal"."""
         synsets = self._inventory.synsets

@@ -14,7 +14,7 @@ _PIECE = re.compile(rf"[^\W_]+|[^\s_{re.escape(HYPHENS)}]")
 _APOSTROPHES = str.maketrans("\u2019\u2018\u02bc", "'''", "\u00ad\ufeff\u200b")
 _POSITION = re.compile(r"\((a|p|ip)\):")
 _SENSE_KEY = re.compile(r"([^%]+)%([1-5]):")
-_LEXELT = re.compile(r"(.+)\.([nvar])", re.IGNORECASE)
+_LEXELT = re.compile(r"(.+)\.([nvar])")
 
 
 def word_key(text: str) -> str:
@@ -33,7 +33,7 @@ def part_of_speech(name: str) -> str:
 def split_word(name: str) -> tuple[str, str]:
     """The lemma and part of speech in "bank.n" or "bank"."""
     match = _LEXELT.fullmatch(name)
-    return (match[1], match[2].lower()) if match else (name, "")
+    return (match[1], match[2]) if match else (name, "")
 
 
 def join_word(lemma: str, pos: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import Mention, covering_span, is_complete, read_mentions, sense_spans
+from ..annotations import Mention, is_complete, mention_span, read_mentions, sense_spans
 from ..corpus.reader import make_example
 from ..inventory.words import join_word
 from ..scoring import Answer, calibration_error, coarsen, confusions, prf, prf_by, read_answers
@@ -51,12 +51,12 @@ def _add_baseline(
     run: Run, components: list[SenseComponent], doc: Doc, mention: Mention
 ) -> Mention:
     """Answer with the commonest sense, and return the mention in the inventory's own terms."""
-    span = covering_span(doc, mention.start, mention.end)
+    span = mention_span(doc, mention)
     senses, lemma, labels = {}, mention.lemma or span.text.lower(), list(mention.labels)
     unknown = list(labels)
     for component in components:
         inventory = component.inventory
-        if rows := component.finder.given(span, mention.lemma, mention.pos).rows:
+        if rows := component.finder.given(span).rows:
             senses, lemma = (
                 {inventory.ids[rows[0]]: 1.0},
                 mention.lemma or inventory.lemmas[rows[0]],

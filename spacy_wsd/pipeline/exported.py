@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
+from ..annotations import lazy_components
 from ..errors import InputError, WSDError
 from ..files import BUILT_IN, pack, unpack
 from ..inventory import Inventory
@@ -43,6 +44,7 @@ class ExportedTagger(SenseComponent, Pipe):
         self.cfg: dict[str, Any] = {}
         if export is None:
             self._check_language("en")
+        lazy_components.add(self)
 
     def is_ready(self) -> bool:
         if self._finder is None:
@@ -79,7 +81,9 @@ class ExportedTagger(SenseComponent, Pipe):
     def find_targets(self, doc: Doc) -> list[Target]:
         targets = super().find_targets(doc)
         if self._prototypes.replacing:
-            targets = claim_targets(targets, self.inventory, self._prototypes.replacing)
+            targets = claim_targets(
+                targets, self.inventory, self._prototypes.replacing, self.network.n_rows
+            )
         if targets and targets[0].given:
             return sorted(targets, key=lambda target: target.start)
         if not self.cfg["abstains"]:

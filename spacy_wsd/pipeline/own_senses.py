@@ -56,14 +56,15 @@ def add_senses(
 
 
 def claim_targets(
-    targets: Sequence[Target], inventory: Inventory, replacing: set[int]
+    targets: Sequence[Target], inventory: Inventory, replacing: set[int], first_added: int
 ) -> list[Target]:
     """A replaced word has only the user's senses, also where WordNet would see an expression."""
-    claimed, tokens = {}, set()
+    claimed: dict[Target, Target] = {}
+    tokens: set[int] = set()
     for target in targets:
         if taken := {inventory.pos[row] for row in target.rows if row in replacing}:
             rows = (
-                r for r in target.rows if r >= min(replacing) or not taken & {"", inventory.pos[r]}
+                r for r in target.rows if r >= first_added or not taken & {"", inventory.pos[r]}
             )
             claimed[target] = target._replace(rows=tuple(rows))
             tokens.update(range(target.start, target.end))
@@ -71,7 +72,7 @@ def claim_targets(
         claimed.get(target, target)
         for target in targets
         if target.given
-        or max(target.rows) >= min(replacing)
+        or max(target.rows) >= first_added
         or tokens.isdisjoint(range(target.start, target.end))
     ]
 

@@ -10,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import Mention, covering_span, is_complete, read_mentions
+from ..annotations import Mention, covering_span, is_complete, mention_span, read_mentions
 from ..errors import WSDError
 from ..files import BUILT_IN, read_file
 from ..inventory import Entry, Inventory
@@ -38,8 +38,8 @@ def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: 
     unknown: Counter[str] = Counter()
     forms = set()
     for doc, mention in labelled:
-        span = covering_span(doc, mention.start, mention.end)
-        rows = finder.given(span, mention.lemma, mention.pos).rows
+        span = mention_span(doc, mention)
+        rows = finder.given(span).rows
         for label in mention.labels:
             if (row := inventory.find(label, rows)) is None:
                 unknown[label] += 1
@@ -117,8 +117,8 @@ def gold_lessons(example: Example, finder: TargetFinder, abstains: bool = False)
     """One lesson for each mention. Its shares are all zero if it has no known label."""
     lessons = []
     for mention in read_mentions(example.y):
-        span = covering_span(example.x, mention.start, mention.end)
-        target = finder.given(span, mention.lemma, mention.pos)
+        span = mention_span(example.x, mention)
+        target = finder.given(span)
         gold = {finder.inventory.find(label, target.rows) for label in mention.labels} - {None}
         if abstains:  # Learn among every reading of the text, as raw text will need.
             rows = dict.fromkeys(finder.lookup(span.text) + target.rows)

@@ -68,22 +68,19 @@ class YarowskyTagger(SenseComponent, Pipe):
         origin = origin_of(token)
         if not origin or origin[0].fingerprint != self.inventory.fingerprint:
             return None
-        targets = self.find_targets(token.doc)
-        for target, (sense, score, rank) in zip(
-            targets, self._decide(token.doc, targets), strict=True
-        ):
-            if target.start <= token.i < target.end:
-                decisions = self._list(target.rows)
-                if rank is not None:
-                    return decisions.rules[rank]
-                row = target.rows[
-                    int(np.argmax(decisions.default_probs)) if sense == UNLABELLED else sense
-                ]
-                word, sense_id = name_word(self.inventory, row), self.inventory.ids[row]
-                position = DEFAULT if sense == UNLABELLED else DISCOURSE
-                listed = (rule for rule in decisions.rules if rule[2:4] == (position, sense_id))
-                return next(listed, Rule(word, round(score, 2), position, sense_id))
-        return None
+        found = self.find_targets(token.doc)
+        target = next((t for t in found if t.start <= token.i < t.end), None)
+        if target is None:
+            return None
+        targets = found if self.discourse else [target]
+        sense, score, rank = self._decide(token.doc, targets)[targets.index(target)]
+        decisions = self._list(target.rows)
+        if rank is not None:
+            return decisions.rules[rank]
+        row, position = origin[1], DEFAULT if sense == UNLABELLED else DISCOURSE
+        word, sense_id = name_word(self.inventory, row), self.inventory.ids[row]
+        listed = (rule for rule in decisions.rules if rule[2:4] == (position, sense_id))
+        return next(listed, Rule(word, round(score, 2), position, sense_id))
 
     def initialize(
         self,

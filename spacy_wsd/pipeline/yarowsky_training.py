@@ -17,6 +17,7 @@ from ..models.yarowsky.bootstrap import Settings
 from ..models.yarowsky.learner import Learner
 from ..models.yarowsky.rules import Rule
 from ..targets import Target, TargetFinder, longest_first
+from .base import SenseComponent
 from .loading import blank_pipeline, load_pipeline
 from .supervision import gold_lessons, learn_inventory
 
@@ -41,15 +42,25 @@ def bootstrap(
     pipeline = blank_pipeline(nlp) if isinstance(nlp, str) else nlp
     if isinstance(texts, str | Path):
         raise WSDError("`texts` must be a list or a stream of texts, not one string or path.")
+    if "wsd_yarowsky" in pipeline.component_names:
+        raise WSDError(
+            "The pipeline has a wsd_yarowsky. List all words in one senses file instead."
+        )
     config = {"window": window, "discourse": settings.get("discourse", False)}
     component: Any = pipeline.add_pipe("wsd_yarowsky", config=config)
-    docs = (pipeline.make_doc(text) if isinstance(text, str) else text for text in texts)
+    docs = (_own_doc(pipeline, text) for text in texts)
     try:
         component.initialize(list, nlp=pipeline, senses=senses, texts=docs, **settings)
     except BaseException:
         pipeline.remove_pipe("wsd_yarowsky")
         raise
     return pipeline
+
+
+def _own_doc(nlp: Language, text: str | Doc) -> Doc:
+    if isinstance(text, Doc) and text.vocab is nlp.vocab:
+        return text
+    return nlp.make_doc(text if isinstance(text, str) else text.text)
 
 
 def train(
@@ -76,28 +87,32 @@ def train(
         )
     finder = TargetFinder(inventory, lang)
     learner = Learner(nlp, finder, window, stop_words)
-    examples = chain(get_examples(), (Example(doc, doc) for doc in texts))
-    labelled = chain(_seed_examples(nlp, finder), (_label(eg, finder) for eg in examples))
     upstream = _upstream(nlp, name)
-    for doc, targets in labelled:
-        if targets:
-            for component in upstream:
-                doc = component(doc)
-            learner.add(doc, targets)
+    for doc, targets in _seed_examples(nlp, finder):
+        learner.add(_annotate(doc, upstream), targets)
+    for example in chain(get_examples(), (Example(doc, doc) for doc in texts)):
+        example.predicted = _annotate(example.x, upstream)
+        learner.add(example.x, _label(example, finder))
     return inventory, learner.learn(settings, vocab if vocab.vectors.size else None), learner
 
 
-def _label(example: Example, finder: TargetFinder) -> tuple[Doc, Labelled]:
+def _annotate(doc: Doc, components: list[Callable[[Doc], Doc]]) -> Doc:
+    for component in components:
+        doc = component(doc)
+    return doc
+
+
+def _label(example: Example, finder: TargetFinder) -> Labelled:
     """A corpus's own targets if it marks any, else those that we find."""
     if not (mentions := read_mentions(example.y)):
         found = finder.find(example.x)
-        return example.x, [(found[i], None) for i in longest_first(found)]
+        return [(found[i], None) for i in longest_first(found)]
     targets: Labelled = []
     for mention, (target, shares) in zip(mentions, gold_lessons(example, finder), strict=True):
         if target.rows and not mention.labels:
             targets.append((target, None))
         targets += [(target, row) for row, share in zip(target.rows, shares, strict=True) if share]
-    return example.x, targets
+    return targets
 
 
 def _seed_examples(nlp: Language, finder: TargetFinder) -> Iterator[tuple[Doc, Labelled]]:
@@ -116,5 +131,8 @@ def _upstream(nlp: Language, name: str) -> list[Callable[[Doc], Doc]]:
     frozen = nlp.config["training"]["frozen_components"]
     before = nlp.components[: nlp.component_names.index(name)]
     return [
-        component for other, component in before if other not in nlp.disabled or other in frozen
+        component
+        for other, component in before
+        if (other not in nlp.disabled or other in frozen)
+        and not isinstance(component, SenseComponent)
     ]

@@ -34,7 +34,7 @@ def _spans(doc: Doc, fields: dict[str, Any]) -> list[dict[str, Any]]:
         pairs = zip(fields["spans"], doc.spans[TARGETS_KEY], strict=True)
         # A label that came in must not pass for an answer.
         return [
-            {k: v for k, v in given.items() if k != "label"} | _answer(span[0])
+            {k: v for k, v in given.items() if k not in ("label", "confidence")} | _answer(span[0])
             for given, span in pairs
         ]
     spans = []
@@ -71,7 +71,11 @@ def _page(parts: Iterable[bytes]) -> Iterator[bytes]:
 
 def _doc_bin(tagged: Tagged) -> bytes:
     for doc, fields in tagged:
-        doc.user_data.update({name: value for name, value in fields.items() if name != "text"})
+        others = json.dumps({name: value for name, value in fields.items() if name != "text"})
+        # A DocBin holds no integer past 64 bits, so those become strings.
+        doc.user_data.update(
+            json.loads(others, parse_int=lambda n: int(n) if -(2**63) <= int(n) < 2**64 else n)
+        )
     return DocBin(docs=[doc for doc, _ in tagged], store_user_data=True).to_bytes()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 
@@ -105,7 +106,9 @@ def tag_records(
 
 def _make_doc(nlp: Language, record: Record) -> Doc:
     doc = nlp.make_doc(record.text)
-    give_targets(doc, parse_spans(record.fields))
+    spans = sorted({(s.start, s.end) for s in give_targets(doc, parse_spans(record.fields))})
+    if any(end > start for (_, end), (start, _) in pairwise(spans)):
+        raise WSDError("spans overlap, and a token holds one sense. Give each its own record.")
     return doc
 
 

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..corpus.texts import read_path
+from ..corpus.texts import JSONL_SUFFIXES, read_path
 from ..errors import InputError
-from ..files import replacing, walk
+from ..files import check_not_inputs, replacing, walk
 from .formats import FORMATS
 from .job import Job, tag_records
 
@@ -26,19 +26,15 @@ def plan_shards(sources: Sequence[Path], folder: Path, format: str) -> list[Shar
     shards: dict[Path, Path] = {}
     for root in sources:
         for source in walk(root):
-            if (
-                root.is_dir()
-                and root.resolve() in folder.parents
-                and folder in source.resolve().parents
-            ):
+            if root.is_dir() and _receipt(source).exists() and folder in source.resolve().parents:
                 continue  # An earlier run's output.
-            relative = source.relative_to(root) if root.is_dir() else Path(source.name)
-            output = folder / relative.with_suffix(FORMATS[format].suffix)
+            name = source.relative_to(root) if root.is_dir() else Path(source.name)
+            if name.suffix.lower() in (".txt", *JSONL_SUFFIXES):
+                name = name.with_suffix("")
+            output = folder / f"{name}{FORMATS[format].suffix}"
             if shards.setdefault(output, source.absolute()) != source.absolute():
-                problem = (
-                    f"this and {shards[output]} would both be written to {output}. Rename one."
-                )
-                raise InputError.at(source, None, problem)
+                problem = f"this and {shards[output]} would both be written to {output}."
+                raise InputError.at(source, None, f"{problem} Rename one.")
     check_not_inputs(shards, shards.values())
     for output in shards:
         if output.exists() and not _receipt(output).exists():
@@ -47,31 +43,30 @@ def plan_shards(sources: Sequence[Path], folder: Path, format: str) -> list[Shar
     return [Shard(source, output) for output, source in shards.items()]
 
 
-def check_not_inputs(outputs: Iterable[Path], sources: Iterable[Path]) -> None:
-    for path in {p.resolve() for p in outputs} & {p.resolve() for p in sources}:
-        raise InputError.at(path, None, "this is an input too. Give another --output.")
-
-
 def tag_shard(
     job: Job, signature: str, shard: Shard, map_chunks: Callable[..., Iterable[Any]] = map
 ) -> list[str]:
     """Tag one file, unless that is done. Returns a message for each bad record, either way."""
-    with shard.source.open("rb") as source:
-        wanted = [signature, hashlib.file_digest(source, "sha1").hexdigest()]
-    receipt = _receipt(shard.output)
-    if receipt.exists() and shard.output.exists():
-        earlier = json.loads(receipt.read_bytes())
-        if earlier.get("done") == [*wanted, shard.output.stat().st_size]:
+    made_from, receipt = [signature, _digest(shard.source)], _receipt(shard.output)
+    if shard.output.exists() and receipt.exists() and (earlier := json.loads(receipt.read_bytes())):
+        if earlier["digest"] != _digest(shard.output):
+            return [f"{shard.output}: this was changed, and is kept. Move it to tag it again."]
+        if earlier["made_from"] == made_from:
             return list(earlier["errors"])
     for path in (shard.output, receipt):
         for leftover in path.parent.glob(f".{glob.escape(path.name)}.partial-*"):
             shutil.rmtree(leftover, ignore_errors=True)
-    _write(receipt, {})
     errors: list[str] = []
     with replacing(shard.output) as draft, draft.open("wb") as output:
         tag_records(job, signature, read_path(shard.source), output, errors.append, map_chunks)
-    _write(receipt, {"done": [*wanted, shard.output.stat().st_size], "errors": errors})
+        _write(receipt, {})  # Ours, even if we are killed before the next line.
+    _write(receipt, {"made_from": made_from, "digest": _digest(shard.output), "errors": errors})
     return errors
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha1").hexdigest()
 
 
 def _receipt(output: Path) -> Path:

@@ -41,6 +41,7 @@ def test_gold_that_the_model_lacks_stays_in_the_total(corpus):
 
 
 def test_errors_are_short(corpus, tmp_path):
+    assert "an input too" in cli("wsd", "evaluate", corpus, "-o", corpus, fails=True)
     assert "no pipeline here" in cli("wsd", "evaluate", corpus, "-m", tmp_path / "none", fails=True)
     assert "damaged" in cli("wsd", "evaluate", write(corpus, b"x"), fails=True)
     assert "no such file" in cli("wsd", "convert", tmp_path / "none", corpus, fails=True)

@@ -74,6 +74,13 @@ def test_given_spans_are_answered_and_keep_their_fields(tag):
     ]
 
 
+def test_a_span_inside_a_token_is_answered_and_overlaps_are_refused(tag):
+    record = {"text": "See plants[1] now", "spans": [{"start": 4, "end": 10}]}
+    assert '"lemma": "plant"' in tag("--jsonl", "-f", "jsonl", stdin=json.dumps(record))
+    record["spans"].append({"start": 0, "end": 10})
+    assert "line 1: spans overlap" in tag("--jsonl", stdin=json.dumps(record), fails=True)
+
+
 def test_doc_bins_carry_senses_and_fields(tag, tmp_path):
     tag("--jsonl", "-o", tmp_path / "a.spacy", stdin=json.dumps({"id": 7, "text": TEXTS[0]}))
     (doc,) = DocBin().from_disk(tmp_path / "a.spacy").get_docs(spacy.blank("en").vocab)
@@ -102,6 +109,9 @@ def test_only_changed_shards_are_tagged_again(tag, tmp_path):
     assert '"river"' in output.read_text()
     tag(source.parent, "-o", output.parent, "--words", "plant")
     assert '"river"' not in output.read_text()
+    write(output, "corrected by hand")
+    assert "was changed, and is kept" in tag(source.parent, "-o", output.parent, fails=True)
+    assert output.read_text() == "corrected by hand"
 
 
 def test_inputs_and_strangers_are_never_overwritten(tag, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 import spacy
-from support import results, senses, write
+from support import python, results, senses, write
 
 from spacy_wsd import WSDError, sense_probability
 from spacy_wsd.files import BUILT_IN
@@ -104,6 +104,16 @@ def test_kinds_and_their_probability(built_in):
     doc = built_in("A huge dog barked.")
     assert sense_probability(doc[2], animals) > 0.5 > sense_probability(doc[1], animals)
     assert sense_probability(doc[0], animals) == 0
+    assert sense_probability(doc[2], ["dog.n.01"]) == doc[2]._.sense_probs["dog%1:05:00::"]
+
+
+def test_senses_are_found_when_only_other_processes_have_tagged():
+    code = """if __name__ == "__main__":
+    import spacy
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wsd")
+    print(*(doc[1]._.sense_info.lemma for doc in nlp.pipe(["A dog"], n_process=2)))"""
+    assert python("-c", code) == "dog\n"
 
 
 def test_own_senses_compete_without_stealing_and_are_saved(tmp_path):

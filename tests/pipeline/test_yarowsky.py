@@ -1,4 +1,5 @@
 import math
+import os
 import random
 
 import numpy as np
@@ -167,7 +168,20 @@ def test_the_commands_and_editing_the_list(tmp_path):
     assert "no sense 'blood'" in error
 
 
+def test_bootstrap_replaces_only_its_own_unedited_output(tmp_path):
+    command = ["wsd", "bootstrap", DEMO / "senses.yml", DEMO / "texts", "-o", tmp_path]
+    cli(*command)
+    cli(*command)
+    os.utime(tmp_path / "wsd_yarowsky/rules.tsv", (2**32, 2**32))
+    assert "rules.tsv: this was edited" in cli(*command, fails=True)
+
+
+def test_an_absent_word_is_reported(tmp_path, caplog):
+    bootstrap(write(tmp_path / "s.yml", SEEDS + "crane: {bird: a bird, lift: a hoist}"), TEXTS)
+    assert "'crane' is not in the text" in caplog.text
+
+
 def test_bootstrap_does_not_replace_other_files(tmp_path):
     notes = write(tmp_path / "notes.txt", "mine")
     error = cli("wsd", "bootstrap", DEMO / "senses.yml", DEMO / "texts", "-o", tmp_path, fails=True)
-    assert "more than a pipeline" in error and notes.exists()
+    assert "holds other files" in error and notes.exists()

@@ -53,6 +53,8 @@ class Learner:
 
     def add(self, doc: Doc, targets: Sequence[tuple[Target, int | None]]) -> None:
         """Keep the contexts of one document's targets, each with its inventory row if known."""
+        if not targets:
+            return
         collocations = Collocations(doc, self._window)
         self._documents += 1
         for target, row in targets:
@@ -68,10 +70,9 @@ class Learner:
         words = self._inventory.words
         progress = tqdm(words, desc="Bootstrapping", unit="word", leave=False, disable=None)
         for key in progress:
-            if key not in self._contexts and any(
-                self._inventory.gloss(r).seeds for r in words[key]
-            ):
-                logger.warning("'%s' is not in the text, so its seeds are its only rules.", key)
+            if key not in self._contexts and not self._inventory.synsets:
+                message = "'%s' is not in the text, so it has only its clue words and a default."
+                logger.warning(message, key)
             rules += self._learn_word(key, settings, vectors)
         return rules
 
