@@ -164,7 +164,7 @@ commands:
   - name: train-teacher
     help: "Train and score a base-size wsd_transformer on SemCor and WordNet's examples"
     script:
-      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --training.max_steps 1800 --training.eval_frequency 900 --output training/teacher"
+      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.short_share 0.0 --training.max_steps 1800 --training.eval_frequency 900 --output training/teacher"
       - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/teacher/model-last --output metrics/teacher.json"
     deps: ["configs/transformer.cfg", "corpus/all-words"]
     outputs: ["training/teacher/model-last"]
@@ -172,16 +172,17 @@ commands:
   - name: teach
     help: "Record the teacher's probabilities for the training data and for unlabelled text"
     script:
-      - "${vars.spacy} wsd export training/teacher/model-last training/teacher-int8"
-      - "${vars.spacy} wsd teach training/teacher-int8 corpus/all-words/train --output corpus/taught/gold.spacy"
-      - "${vars.spacy} wsd teach training/teacher-int8 assets/masc_tagged.zip assets/state_union.zip --remove '_\\S*' --output corpus/taught/text.spacy"
+      - "${vars.spacy} wsd teach training/teacher/model-last corpus/all-words/train/semcor.spacy --output corpus/taught/semcor.spacy"
+      - "${vars.spacy} wsd teach training/teacher/model-last assets/masc_tagged.zip assets/state_union.zip --remove '_\\S*' --output corpus/taught/text.spacy"
+      # The teacher reads only long windows well, so WordNet's short examples keep just their gold.
+      - "${vars.spacy} wsd wordnet omw-en:2.0 corpus/taught/wordnet.inventory --examples corpus/taught/wordnet.spacy"
     deps: ["training/teacher/model-last", "assets/masc_tagged.zip", "assets/state_union.zip"]
     outputs: ["corpus/taught"]
 
   - name: train-student
     help: "Train a small wsd_transformer on the gold senses and the teacher's"
     script:
-      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --output training/student"
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 10.0 --${vars.head}.tok2vec.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100 --training.max_steps 5000 --training.eval_frequency 2500 --output training/student"
     deps: ["configs/transformer.cfg", "corpus/taught"]
     outputs: ["training/student/model-last"]
 

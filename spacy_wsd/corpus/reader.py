@@ -1,5 +1,6 @@
 """The corpus reader for `spacy train`. Unlike spaCy's own, it keeps gold when it splits."""
 
+import random
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -18,26 +19,41 @@ from ..annotations import (
 from ..errors import WSDError
 from ..windows import tile
 from .docs import read_docs
+from .teacher import TEACHER_KEY, copy_teacher
+
+SHORT_BYTES = (60, 120, 180)
 
 
 def create_reader(
-    path: Path | None, max_bytes: int = 0, learn_untagged: bool = True, raw: bool = False
+    path: Path | None,
+    max_bytes: int = 0,
+    learn_untagged: bool = True,
+    raw: bool = False,
+    short_share: float = 0.0,
 ) -> Callable[[Language], Iterator[Example]]:
     """Examples whose predicted Doc carries the targets, but never their senses.
 
     max_bytes: split all-words documents into pieces of this size, so that they shuffle well.
     learn_untagged: let a fully tagged document teach that its other words have no sense.
+    short_share: cut this share of the fully tagged pieces down to a phrase or a sentence. If the
+        only short texts are a wordnet's examples, a model learns that all their words have senses.
     raw: leave the targets off the predicted Doc, which spaCy then copies much faster.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
             raise WSDError("No corpus was given. Set --paths.train and --paths.dev.")
+        chooser = random.Random(0)
         for doc in read_docs(Path(path), nlp.vocab):
             if is_complete(doc) and not learn_untagged:
                 write_mentions(doc, read_mentions(doc))
-            for reference in split(doc, max_bytes) if max_bytes else [doc]:
-                yield make_example(nlp, reference, raw=raw)
+            # A teacher's Docs are one window each already.
+            is_long = max_bytes and TEACHER_KEY not in doc.user_data
+            for piece in split(doc, max_bytes) if is_long else [doc]:
+                is_full = is_complete(piece) or TEACHER_KEY in piece.user_data
+                shorten = is_full and chooser.random() < short_share
+                for reference in split(piece, chooser.choice(SHORT_BYTES)) if shorten else [piece]:
+                    yield make_example(nlp, reference, raw=raw)
 
     return read
 
@@ -52,7 +68,7 @@ def split(doc: Doc, max_bytes: int) -> Iterator[Doc]:
     """Cut a Doc between mentions. A lexical-sample instance stays whole."""
     mentions = sorted(read_mentions(doc), key=lambda mention: mention.start)
     ends = [end for _, end in tile(doc, max_bytes)]
-    if len(mentions) == 1 or len(ends) < 2 or doc.user_data:
+    if len(mentions) == 1 or len(ends) < 2:
         yield doc
         return
     starts = [mention.start for mention in mentions]
@@ -66,5 +82,6 @@ def split(doc: Doc, max_bytes: int) -> Iterator[Doc]:
         piece = Doc(doc.vocab, [t.text for t in span], [bool(t.whitespace_) for t in span])
         moved = [replace(m, start=m.start - offset, end=m.end - offset) for m in inside]
         write_mentions(piece, moved, complete=is_complete(doc))
+        copy_teacher(doc, piece, offset, span.end_char)
         yield piece
         start = end

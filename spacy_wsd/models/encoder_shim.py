@@ -10,7 +10,7 @@ from transformers.modeling_outputs import BaseModelOutput
 from .precision import autocast
 from .shims import SteadyShim
 
-WINDOWS_PER_CALL = 32
+PIECES_PER_CALL = 2048
 
 
 class EncoderShim(SteadyShim, HFShim):
@@ -22,12 +22,13 @@ class EncoderShim(SteadyShim, HFShim):
 
     def predict(self, inputs: ArgsKwargs) -> Any:
         # A long Doc arrives as thousands of windows.
-        parts = zip(*(x.split(WINDOWS_PER_CALL) for x in inputs.kwargs.values()), strict=True)
+        windows = 1 + PIECES_PER_CALL // inputs.kwargs["input_ids"].shape[1]
+        parts = zip(*(x.split(windows) for x in inputs.kwargs.values()), strict=True)
         states = [
             SteadyShim.predict(self, ArgsKwargs((), dict(zip(inputs.kwargs, part, strict=True))))[0]
             for part in parts
         ]
-        return BaseModelOutput(last_hidden_state=torch.cat(states))
+        return BaseModelOutput(last_hidden_state=torch.cat(states).float())
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
         for name, module in self._model.named_modules():

@@ -3,6 +3,8 @@
 import logging
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -77,45 +79,61 @@ def _mean_over_overlaps(wholes: Tensor, parts: Tensor, vectors: Tensor) -> Tenso
     return overlaps @ vectors / overlaps.sum(1, keepdim=True).clamp(min=1)
 
 
-@torch.no_grad()
-def export_network(encoder: Any, head: SenseHead) -> bytes:
-    """The encoder is quantised to int8. The head is not, so targets do not affect each other."""
+def export_networks(encoder: Any, head: SenseHead) -> Iterator[bytes]:
+    """First with all of the encoder in int8, and then with its most fragile layers spared.
+
+    The head is never quantised, so that targets do not affect each other.
+    """
     states = torch.zeros(7, encoder.config.hidden_size)
     spans = [torch.zeros(n, 2, dtype=torch.long) for n in (7, 5, 3)]
     numbers = [torch.zeros(n, dtype=torch.long) for n in (3, 9, 9)]
-    logging.disable(logging.WARNING)  # The exporters advise on matters that do not apply.
-    try:
-        pieces = [torch.full((7,), 5)]
-        front = _quantise(_trace(_Encoder(deepcopy(encoder).cpu()), pieces, INPUTS[:1], ["states"]))
-        back = _trace(
-            _Head(deepcopy(head).cpu().eval()),
-            [states, *spans, *numbers],
-            ["head_states", *INPUTS[1:]],
-            OUTPUTS,
+    with torch.no_grad(), _quiet():
+        front = _trace(
+            _Encoder(deepcopy(encoder).cpu()), [torch.full((7,), 5)], INPUTS[:1], ["states"]
         )
+        scorer = _Head(deepcopy(head).cpu().eval())
+        back = _trace(scorer, [states, *spans, *numbers], ["head_states", *INPUTS[1:]], OUTPUTS)
+    back = onnx.compose.add_prefix(back, "head/", rename_inputs=False, rename_outputs=False)
+    # The layers that follow an activation meet outliers, which crush an int8 scale.
+    narrowing = {
+        x.name for x in front.graph.initializer if len(x.dims) == 2 and x.dims[0] > x.dims[1]
+    }
+    fragile = [
+        n.name for n in front.graph.node if n.op_type == "MatMul" and n.input[1] in narrowing
+    ]
+    for spared in ([], fragile):
+        with _quiet():
+            quantised = _quantise(deepcopy(front), spared)
+        back.ir_version = quantised.ir_version
+        yield onnx.compose.merge_models(
+            quantised, back, [("states", "head_states")]
+        ).SerializeToString()
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The exporters advise on matters that do not apply."""
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         logging.disable(logging.NOTSET)
-    back = onnx.compose.add_prefix(back, "head/", rename_inputs=False, rename_outputs=False)
-    back.ir_version = front.ir_version
-    merged = onnx.compose.merge_models(front, back, [("states", "head_states")])
-    return merged.SerializeToString()
 
 
 def _trace(
     module: nn.Module, inputs: list[Tensor], input_names: Any, output_names: Any
 ) -> onnx.ModelProto:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        program = torch.onnx.export(
-            module.eval(),
-            tuple(inputs),
-            input_names=input_names,
-            output_names=output_names,
-            dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in inputs],
-            opset_version=OPSET,
-            dynamo=True,
-            verbose=False,
-        )
+    program = torch.onnx.export(
+        module.eval(),
+        tuple(inputs),
+        input_names=input_names,
+        output_names=output_names,
+        dynamic_shapes=[{0: torch.export.Dim.DYNAMIC} for _ in inputs],
+        opset_version=OPSET,
+        dynamo=True,
+        verbose=False,
+    )
     assert program is not None
     model: onnx.ModelProto = program.model_proto
     # Annotations hold stack traces with local paths, and shapes that quantising makes stale.
@@ -126,11 +144,16 @@ def _trace(
     return model
 
 
-def _quantise(model: onnx.ModelProto) -> onnx.ModelProto:
+def _quantise(model: onnx.ModelProto, spared: list[str]) -> onnx.ModelProto:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "int8.onnx")
         # Seven-bit weights cannot saturate on processors without VNNI.
         quantize_dynamic(
-            model, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8
+            model,
+            path,
+            nodes_to_exclude=spared,
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
         )
         return onnx.load(path)

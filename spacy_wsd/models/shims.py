@@ -86,7 +86,7 @@ class ModuleShim(SteadyShim):
             backprop(ArgsKwargs((output,), {"grad_tensors": grad_tensors}))
             return None if first.grad is None else torch2xp(first.grad)
 
-        return output.detach().cpu().numpy(), backward
+        return output.detach().float().cpu().numpy(), backward
 
     def run_on_contexts(
         self, batch: Candidates, places: Ints, words: Sequence[Any], is_train: bool, *answers: Any

@@ -23,12 +23,12 @@ MAX_PIECES = 512
 TOLERANCE = 0.1
 
 
-def export_pipeline(nlp: Language, texts: Sequence[str] = ()) -> tuple[Language, float]:
-    """The exported pipeline, and how much probability it moves on `texts` or a trial text."""
+def export_pipeline(nlp: Language) -> tuple[Language, float]:
+    """The exported pipeline, and how much probability it moves on a trial text."""
     require_extra("transformers", "spacy_transformers", "onnx", "onnxscript")
     from tokenizers import Tokenizer
 
-    from ..models.onnx_export import export_network
+    from ..models.onnx_export import export_networks
 
     component = _find_component(nlp)
     encoder = _find_encoder(nlp, component)
@@ -42,7 +42,6 @@ def export_pipeline(nlp: Language, texts: Sequence[str] = ()) -> tuple[Language,
         "cfg": pack({**component.cfg, "max_bytes": max_bytes, "n_rows": len(component.inventory)}),
         "inventory": component.inventory.to_bytes(),
         "prototypes": pack(Prototypes().to_dict()),
-        "network.onnx": export_network(encoder.transformer, head),
         "tokenizer.json": tokenizer.to_str().encode(),
     }
     exported = blank_pipeline(nlp.lang or "xx")
@@ -50,14 +49,16 @@ def export_pipeline(nlp: Language, texts: Sequence[str] = ()) -> tuple[Language,
     exported.tokenizer = nlp.tokenizer
     config = {"export": "saved with this pipeline", "threshold": component.threshold}
     tagger = cast(ExportedTagger, exported.add_pipe("wsd", config=config))
-    tagger.from_files(lambda name: (files[name], name))
-    difference = _difference(nlp, component, tagger, texts or _trial_texts(component))
-    if not difference <= TOLERANCE:
-        raise WSDError(
-            f"The export moves {difference:.0%} of the probability, so this encoder does not "
-            "survive int8. Use it through wsd_transformer, or teach another encoder with it."
-        )
-    return exported, difference
+    for network in export_networks(encoder.transformer, head):
+        files["network.onnx"] = network
+        tagger.from_files(lambda name: (files[name], name))
+        difference = _difference(nlp, component, tagger, _trial_texts(component))
+        if difference <= TOLERANCE:
+            return exported, difference
+    raise WSDError(
+        f"The export moves {difference:.0%} of the probability, so this encoder does not "
+        "survive int8. Use it through wsd_transformer, or teach another encoder with it."
+    )
 
 
 def _find_component(nlp: Language) -> SenseClassifier:

@@ -11,17 +11,17 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import Mention, covering_span, is_complete, mention_span, read_mentions
+from ..corpus.teacher import read_teacher
 from ..errors import WSDError
 from ..files import BUILT_IN, read_file
 from ..inventory import Entry, Inventory
 from ..inventory.loading import load_inventory
 from ..inventory.words import word_key
-from ..models.candidates import Candidates, Floats, with_no_sense
+from ..models.candidates import Candidates, with_no_sense
 from ..targets import Target, TargetFinder
 
 logger = logging.getLogger("spacy")
 
-TEACHER_KEY = "wsd_teacher"
 TEACHER_SHARE = 0.5
 
 Lesson = tuple[Target, list[float]]
@@ -141,41 +141,16 @@ def _lessons(example: Example, finder: TargetFinder, abstains: bool) -> list[Les
             for target in finder.find(example.x)
             if target[:2] not in inside
         ]
-    if TEACHER_KEY in example.y.user_data:
-        lessons = _blend(lessons, _teacher_lessons(example, finder.inventory))
+    if taught := dict(read_teacher(example.y, example.x, finder.inventory)):
+        lessons = _blend(lessons, taught)
     return [lesson for lesson in lessons if len(lesson[0].rows) > 1]
 
 
-def _blend(gold: list[Lesson], taught: list[Lesson]) -> list[Lesson]:
-    lessons = dict(taught)
+def _blend(gold: list[Lesson], lessons: dict[Target, list[float]]) -> list[Lesson]:
+    """Add gold to a teacher's lessons."""
     for target, shares in gold:
         if target in lessons:
             pairs = zip(lessons[target], shares, strict=True)
             shares = [TEACHER_SHARE * a + (1 - TEACHER_SHARE) * b for a, b in pairs]
         lessons[target] = shares
     return list(lessons.items())
-
-
-def record_teacher(
-    reference: Doc, targets: Sequence[Target], probs: Floats, inventory: Inventory
-) -> None:
-    """Keep a teacher's whole opinion of a Doc, "no sense" included, for a student to learn."""
-    reference.user_data[TEACHER_KEY] = {
-        "inventory": inventory.fingerprint,
-        "targets": np.array([(t.start, t.end, len(t.rows)) for t in targets], dtype=np.int32),
-        "rows": np.array([row for target in targets for row in target.rows], dtype=np.int32),
-        "probs": probs.astype(np.float16),
-    }
-
-
-def _teacher_lessons(example: Example, inventory: Inventory) -> list[Lesson]:
-    saved = example.y.user_data[TEACHER_KEY]
-    if saved["inventory"] != inventory.fingerprint:
-        raise WSDError("The corpus was taught with other senses. Give the teacher's paths.senses.")
-    rows, probs = saved["rows"].tolist(), saved["probs"].tolist()
-    lessons, first = [], 0
-    for start, end, size in saved["targets"].tolist():
-        last = first + size
-        lessons.append((Target(start, end, tuple(rows[first:last])), probs[first:last]))
-        first = last
-    return lessons

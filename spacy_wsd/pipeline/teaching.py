@@ -9,17 +9,21 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
+from thinc.api import get_torch_default_device
 
+from ..batching import batches
 from ..corpus.docs import read_docs
 from ..corpus.reader import split
+from ..corpus.teacher import write_teacher
 from ..corpus.texts import is_jsonl, read_records
 from ..errors import InputError, WSDError
 from ..files import read_files, walk
+from ..models.precision import autocast
 from .loading import sense_components
-from .supervision import record_teacher
 
 WINDOW_BYTES = 480
-WINDOWS_PER_BATCH = 128
+WINDOWS_TO_SORT = 4096
+TOKENS_PER_BATCH = 8000
 
 
 def read_sources(
@@ -49,12 +53,16 @@ def teach_docs(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     """Each window of the Docs, with the teacher's opinion of every target in it."""
     teacher = sense_components(nlp)[-1]
     pieces = (piece for doc in docs for piece in split(doc, WINDOW_BYTES) if len(piece))
-    for references in minibatch(pieces, WINDOWS_PER_BATCH):
-        texts = (reference.text for reference in references)
-        batch, probs = teacher.predict(nlp.pipe(texts, disable=[teacher.name]))
+    # Windows of like length need little padding.
+    ordered = (
+        piece for group in minibatch(pieces, WINDOWS_TO_SORT) for piece in sorted(group, key=len)
+    )
+    for references in batches(ordered, WINDOWS_TO_SORT, TOKENS_PER_BATCH, len):
+        predicted = list(nlp.pipe((doc.text for doc in references), disable=[teacher.name]))
+        # bf16 is three times as fast, and its noise does not matter to a student.
+        with autocast(get_torch_default_device()):
+            batch, probs = teacher.predict(predicted)
         ends = np.cumsum([sum(len(target.rows) for target in targets) for targets in batch.targets])
-        for reference, targets, part in zip(
-            references, batch.targets, np.split(probs, ends[:-1]), strict=True
-        ):
-            record_teacher(reference, targets, part, batch.inventory)
-            yield reference
+        for i, part in enumerate(np.split(probs, ends[:-1])):
+            write_teacher(references[i], predicted[i], batch.targets[i], part, batch.inventory)
+        yield from references

@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..annotations import is_complete
+from ..corpus.teacher import TEACHER_KEY
 from ..errors import WSDError
 from ..files import pack, reading_saved, unpack
 from ..inventory import Inventory
@@ -21,7 +22,7 @@ from ..targets import Target
 from .base import SenseComponent
 from .calibration import fit_temperature
 from .selection import Selection
-from .supervision import TEACHER_KEY, learn_inventory, supervise
+from .supervision import learn_inventory, supervise
 
 Loss = Literal["softmax", "mse"]
 

@@ -6,6 +6,7 @@ from spacy_wsd import WSDError, errors
 from spacy_wsd.annotations import Mention
 from spacy_wsd.corpus.passages import Passage
 from spacy_wsd.corpus.reader import create_reader
+from spacy_wsd.corpus.teacher import read_teacher
 from spacy_wsd.models.optimizers import create_adamw
 from spacy_wsd.pipeline.exporting import export_pipeline
 
@@ -64,6 +65,16 @@ def test_through_a_listener(encoder):
     assert senses(export_pipeline(nlp)[0](TEXTS[4])) == senses(nlp(TEXTS[4]))
     with nlp.select_pipes(disable="transformer"), pytest.raises(WSDError, match="did not run"):
         nlp(TEXTS[0])
+
+
+def test_short_pieces_keep_what_the_teacher_said(trained, tmp_path):
+    text = write(tmp_path / "a.txt", "The <b>plant</b> stands by the bank. " * 40)
+    cli("wsd", "teach", trained("wsd"), text, "--remove", "<.*?>", "-o", tmp_path / "t.spacy")
+    nlp = spacy.load(trained("wsd"))
+    examples = list(create_reader(tmp_path / "t.spacy", short_share=1.0)(nlp))
+    inventory = nlp.get_pipe("wsd").inventory
+    words = [eg.x[t.start].text for eg in examples for t, _ in read_teacher(eg.y, eg.x, inventory)]
+    assert max(len(eg.text) for eg in examples) <= 181 and words == ["plant", "bank"] * 40
 
 
 def test_a_student_learns_from_a_teacher_alone(trained, tmp_path):
