@@ -1,6 +1,7 @@
 """A wordnet's example sentences as training data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from spacy.language import Language
 
@@ -9,8 +10,28 @@ from ..inventory import Inventory
 from ..targets import TargetFinder
 from .passages import Passage
 
+JOINT = " and "
+
 
 def read_wordnet_examples(inventory: Inventory, nlp: Language) -> Iterator[Passage]:
+    """The examples, with some for two senses of one noun also joined into one text.
+
+    Running text rarely does that, so a model would give both the sense that fits its topic.
+    """
+    waiting: dict[str, Passage] = {}
+    for passage in _examples(inventory, nlp):
+        yield passage
+        (mention,) = passage.mentions
+        earlier = waiting.get(mention.lemma)
+        if earlier and mention.pos == "n" and earlier.mentions[0].labels != mention.labels:
+            shift = len(earlier.text) + len(JOINT)
+            moved = replace(mention, start=mention.start + shift, end=mention.end + shift)
+            yield Passage(earlier.text + JOINT + passage.text, [*earlier.mentions, moved])
+        if mention.pos == "n":
+            waiting[mention.lemma] = passage
+
+
+def _examples(inventory: Inventory, nlp: Language) -> Iterator[Passage]:
     """Each example in which a member of its synset has to be told from other senses."""
     finder = TargetFinder(inventory, nlp.lang or "")
     for concept, gloss in inventory.glosses.items():
