@@ -182,7 +182,7 @@ commands:
   - name: train-student
     help: "Train a small wsd_transformer on the gold senses and the teacher's"
     script:
-      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 10.0 --${vars.head}.tok2vec.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100 --training.max_steps 4600 --training.eval_frequency 2300 --output training/student"
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 10.0 --${vars.head}.tok2vec.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100 --training.max_steps 4400 --training.eval_frequency 2200 --output training/student"
     deps: ["configs/transformer.cfg", "corpus/taught"]
     outputs: ["training/student/model-last"]
 
@@ -198,6 +198,7 @@ commands:
     script:
       - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/export --output metrics/export.json"
       - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/export --raw --output metrics/export-raw.json"
+      - "${vars.spacy} wsd evaluate corpus/all-words/dev/semcor.spacy --model training/export --raw --output metrics/export-semcor-raw.json"
     deps: ["training/export", "corpus/all-words"]
     outputs: ["metrics/export.json", "metrics/export-raw.json"]
 

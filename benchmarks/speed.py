@@ -87,7 +87,7 @@ def interfaces(text, volume, folder):
     columns = {}
     for name, model in COMPONENTS.items():
         # The fast components need more text for a steady figure.
-        scale = {"wsd": 1.5, "wsd_transformer": 0.3}.get(name, 15)
+        scale = {"wsd": 1.5, "wsd_transformer": 0.3}.get(name, 5)
         columns[name] = probe("interfaces", model, text, int(scale * volume))
         texts = list(shaped(text, "articles", int(5 * scale * volume)))
         Path(folder, "in.txt").write_text("\n\n".join(texts))

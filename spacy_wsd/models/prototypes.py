@@ -1,6 +1,6 @@
-"""Senses that a user adds without training: the nearest prototype in the encoder's space."""
+"""Senses that a user adds without training: the nearest examples in the encoder's space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,14 +8,13 @@ import numpy as np
 
 from .candidates import Candidates, Floats
 from .contexts import unit
-from .onnx_network import OUTPUTS, OnnxNetwork
+from .onnx_network import OUTPUTS, OnnxNetwork, Window
 
-# How much the nearby words count beside the target's own vector, and how fast they fade.
-TOPIC_WEIGHT, TOPIC_DECAY = 1.0, 0.98
-# From a difference of cosines to log odds.
+# These were fitted on CoarseWSD's training data and a few model-written sentences.
+TOPIC_DECAY = 0.9
 SHARPNESS = 30.0
-# How much nearer an added sense must be than the network's own, if it has examples or not.
-MARGINS = {True: 0.1, False: 0.0}
+# What to add to a similarity, so that an added sense wins half of the doubtful cases.
+EXAMPLE_BIAS, DEFINITION_BIAS = -0.02, 0.06
 
 
 @dataclass
@@ -23,66 +22,76 @@ class Prototypes:
     """Vectors by inventory row: for added senses, and for the senses that they compete with."""
 
     added: dict[int, Floats] = field(default_factory=dict)
+    biases: dict[int, float] = field(default_factory=dict)
     rivals: dict[int, Floats] = field(default_factory=dict)
-    with_examples: set[int] = field(default_factory=set)
     # Added senses that took the place of their word's own.
     replacing: set[int] = field(default_factory=set)
+    # The mean and spread of token vectors, which share one large component.
+    moments: Floats | None = None
+
+    def fit_moments(self, network: OnnxNetwork, sample: Candidates) -> None:
+        parts = network.run(network.windows(sample), OUTPUTS[2:])
+        tokens = np.concatenate([vectors[_is_word(window)] for window, (vectors,) in parts])
+        spread = tokens.std(0)
+        self.moments = np.stack([tokens.mean(0), spread.clip(min=np.median(spread) / 2 + 1e-6)])
 
     def scores(self, network: OnnxNetwork, batch: Candidates, temperature: float) -> Floats:
         """Added senses take their share, and the network divides what is left."""
-        flat = batch.flat
-        wanted = (
-            [i for i, t in enumerate(flat) if max(t.rows) >= network.n_rows] if self.added else []
-        )
-        if not wanted:
+        wanted = np.unique(batch.owners[batch.rows >= network.n_rows])
+        if not len(wanted):
             return network.scores(batch) / temperature
-        scores, vectors = score_and_embed(network, batch, wanted)
+        scores, vectors = self.score_and_embed(network, batch, wanted)
         scores = scores / temperature
-        firsts = batch.sizes.cumsum() - batch.sizes
+        ends = batch.sizes.cumsum()
         for i, vector in zip(wanted, vectors, strict=True):
-            self._rescore(flat[i].rows, vector, scores[firsts[i] : firsts[i] + batch.sizes[i]])
+            self._rescore(batch.flat[i].rows, vector, scores[ends[i] - batch.sizes[i] : ends[i]])
         return scores
+
+    def score_and_embed(
+        self, network: OnnxNetwork, batch: Candidates, wanted: np.ndarray
+    ) -> tuple[Floats, list[Floats]]:
+        """The network's scores, and a unit vector for each of the `wanted` targets, in order."""
+        scores, vectors = [], []
+        for window, (part, targets, tokens) in network.run(network.windows(batch), OUTPUTS):
+            scores.append(part)
+            first, last = wanted.searchsorted([window.targets.start, window.targets.stop])
+            if first < last:
+                starts = [batch.flat[i].start for i in wanted[first:last]]
+                own = targets[wanted[first:last] - window.targets.start]
+                vectors += list(self._embed(window, starts, own, tokens))
+        return np.concatenate(scores), vectors
+
+    def _embed(
+        self, window: Window, starts: list[int], targets: Floats, tokens: Floats
+    ) -> Iterator[Floats]:
+        """Each target's own vector, beside that of the content words near it."""
+        assert self.moments is not None
+        mean, spread = self.moments
+        content = np.flatnonzero([t.is_alpha and not t.is_stop for t in window.doc[window.tokens]])
+        words = (tokens[content] - mean) / spread
+        for start, target in zip(starts, targets, strict=True):
+            weights = TOPIC_DECAY ** np.abs(content + window.tokens.start - start)
+            halves = unit((target - mean) / spread), unit(weights @ words)
+            yield unit(np.concatenate(halves)).astype(np.float32)
 
     def _rescore(self, rows: Sequence[int], vector: Floats, scores: Floats) -> None:
         is_added = np.array([row in self.added for row in rows])
-        added = [row for row in rows if row in self.added]
-        scores[is_added] = [SHARPNESS * self.added[row] @ vector for row in added]
+        similarities = [self.added[r] @ vector + self.biases[r] for r in rows if r in self.added]
+        scores[is_added] = SHARPNESS * np.array(similarities)
         if not is_added.all():
             nearest = max((self.rivals[r] @ vector for r in rows if r in self.rivals), default=0)
-            margin = MARGINS[not self.with_examples.isdisjoint(added)]
             others = scores[~is_added]
-            scores[~is_added] = (
-                others - np.logaddexp.reduce(others) + SHARPNESS * (nearest + margin)
-            )
+            scores[~is_added] = others - np.logaddexp.reduce(others) + SHARPNESS * nearest
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "added": list(self.added.items()),
-            "rivals": list(self.rivals.items()),
-            "with_examples": sorted(self.with_examples),
-            "replacing": sorted(self.replacing),
-        }
+        by_row = {name: list(getattr(self, name).items()) for name in ("added", "biases", "rivals")}
+        return {"by_row": by_row, "replacing": sorted(self.replacing), "moments": self.moments}
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Prototypes":
-        vectors = dict(saved["added"]), dict(saved["rivals"])
-        return cls(*vectors, set(saved["with_examples"]), set(saved["replacing"]))
+        by_row = {name: dict(pairs) for name, pairs in saved["by_row"].items()}
+        return cls(**by_row, replacing=set(saved["replacing"]), moments=saved["moments"])
 
 
-def score_and_embed(
-    network: OnnxNetwork, batch: Candidates, wanted: Sequence[int]
-) -> tuple[Floats, Floats]:
-    """The network's scores, and a unit vector for each of the `wanted` targets, in order."""
-    scores, vectors = [], []
-    places = np.asarray(wanted, dtype=np.int64)
-    for window, (part, targets, tokens) in network.run(network.windows(batch), OUTPUTS):
-        scores.append(part)
-        first, last = places.searchsorted([window.targets.start, window.targets.stop])
-        for i in places[first:last]:
-            words = window.doc[window.tokens]
-            distances = np.abs(np.arange(words.start, words.end) - batch.flat[i].start)
-            content = np.array([word.is_alpha and not word.is_stop for word in words])
-            topic = unit((TOPIC_DECAY**distances * content).astype(np.float32) @ tokens)
-            own = unit(targets[i - window.targets.start])
-            vectors.append(unit(np.concatenate([own, TOPIC_WEIGHT * topic])))
-    return np.concatenate(scores), np.array(vectors)
+def _is_word(window: Window) -> list[bool]:
+    return [not (token.is_punct or token.is_space) for token in window.doc[window.tokens]]

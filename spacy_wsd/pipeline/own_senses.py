@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from pathlib import Path
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..inventory import Inventory, Sense
 from ..inventory.senses_file import read_senses
-from ..models.candidates import Candidates
-from ..models.contexts import unit
+from ..models.candidates import Candidates, Floats
 from ..models.onnx_network import OnnxNetwork
-from ..models.prototypes import Prototypes, score_and_embed
+from ..models.prototypes import DEFINITION_BIAS, EXAMPLE_BIAS, Prototypes
 from ..targets import Target, TargetFinder
 
-Use = tuple[int, Doc, Target]
+SAMPLE_SIZE = 150
+
+Use = tuple[Doc, Target]
 
 
 def add_senses(
@@ -32,25 +34,30 @@ def add_senses(
     extended = inventory.extended(entries, replace)
     finder = TargetFinder(extended, nlp.lang or "")
     added = range(len(inventory), len(extended))
-    uses: list[Use] = []
     prototypes = deepcopy(prototypes)
+    if prototypes.moments is None:
+        sample = range(0, network.n_rows, 1 + network.n_rows // SAMPLE_SIZE)
+        prototypes.fit_moments(
+            network, _batch(extended, [_outline(nlp, extended, r) for r in sample])
+        )
+
+    def embed(uses: Sequence[Use]) -> Floats:
+        _, vectors = prototypes.score_and_embed(
+            network, _batch(extended, uses), np.arange(len(uses))
+        )
+        return np.asarray(np.mean(vectors, axis=0))
+
     for row, entry in zip(added, entries, strict=True):
-        own = list(_uses(nlp, finder, row))
-        if not own and len(finder.lookup(entry.lemma)) > 1:
+        uses = list(_uses(nlp, finder, row))
+        if not uses and len(finder.lookup(entry.lemma)) > 1:
             problem = f"the sense '{entry.id}' of '{entry.lemma}' needs a definition or an example."
             raise InputError.at(path, None, problem)
-        uses += own or [_defined(nlp, extended, row, entry.id)]
-        if entry.gloss.examples:
-            prototypes.with_examples.add(row)
-    rivals = {r for entry in entries for r in finder.lookup(entry.lemma) if r < network.n_rows}
-    uses += [_defined(nlp, extended, row, _outline(extended, row)) for row in sorted(rivals)]
-    batch = Candidates(extended, [doc for _, doc, _ in uses], [[target] for _, _, target in uses])
-    _, vectors = score_and_embed(network, batch, range(len(uses)))
-    sums = dict.fromkeys((row for row, _, _ in uses), 0 * vectors[0])
-    for (row, _, _), vector in zip(uses, vectors, strict=True):
-        sums[row] = sums[row] + vector
-    prototypes.added |= {row: unit(sums[row]) for row in added}
-    prototypes.rivals |= {row: unit(sums[row]) for row in rivals}
+        share = len(entry.gloss.examples) / max(len(uses), 1)
+        prototypes.added[row] = embed(uses or [_defined(nlp, extended, row, entry.id)])
+        prototypes.biases[row] = share * EXAMPLE_BIAS + (1 - share) * DEFINITION_BIAS
+        for rival in finder.lookup(entry.lemma):
+            if rival < network.n_rows and rival not in prototypes.rivals:
+                prototypes.rivals[rival] = embed([_outline(nlp, extended, rival)])
     prototypes.replacing.update(added if replace else ())
     return extended, prototypes
 
@@ -82,7 +89,7 @@ def _uses(nlp: Language, finder: TargetFinder, row: int) -> Iterator[Use]:
     gloss = inventory.gloss(row)
     for doc in map(nlp.make_doc, gloss.examples):
         target = next((target for target in finder.find(doc) if row in target.rows), None)
-        yield (row, doc, target) if target else _defined(nlp, inventory, row, doc.text)
+        yield (doc, target) if target else _defined(nlp, inventory, row, doc.text)
     for text in filter(None, [gloss.definition, ", ".join([*gloss.synonyms, *gloss.seeds])]):
         yield _defined(nlp, inventory, row, text)
 
@@ -90,13 +97,17 @@ def _uses(nlp: Language, finder: TargetFinder, row: int) -> Iterator[Use]:
 def _defined(nlp: Language, inventory: Inventory, row: int, text: str) -> Use:
     """The word, read beside what is said about it."""
     lemma = inventory.lemmas[row]
-    return row, nlp.make_doc(f"{lemma}: {text}"), Target(0, len(nlp.make_doc(lemma)), (row,))
+    return nlp.make_doc(f"{lemma}: {text}"), Target(0, len(nlp.make_doc(lemma)), (row,))
 
 
-def _outline(inventory: Inventory, row: int) -> str:
+def _outline(nlp: Language, inventory: Inventory, row: int) -> Use:
     """A stand-in for a wordnet's definition, which a model does not hold."""
     sense = Sense(inventory, row)
     parents = sense.hypernyms
     kinds = [*parents, *(grandparent for parent in parents[:1] for grandparent in parent.hypernyms)]
     names = [inventory.gloss(row).definition, *sense.synonyms, *(kind.lemma for kind in kinds)]
-    return ", ".join(filter(None, names))
+    return _defined(nlp, inventory, row, ", ".join(filter(None, names)))
+
+
+def _batch(inventory: Inventory, uses: Sequence[Use]) -> Candidates:
+    return Candidates(inventory, [doc for doc, _ in uses], [[target] for _, target in uses])
