@@ -73,7 +73,7 @@ def interfaces(model, folder, volume):
         "nlp(text)": lambda texts: drain(map(nlp, texts)),
         "nlp.pipe": lambda texts: drain(nlp.pipe(texts)),
         "n_process=2": lambda texts: drain(
-            nlp.pipe(texts, n_process=2, batch_size=len(texts) // 8)
+            nlp.pipe(texts, n_process=2, batch_size=1 + len(texts) // 8)
         ),
     }
     runs = [(shape, name, int(volume)) for shape in ("tweets", "articles") for name in calls]
