@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Span
 from .annotations import TARGETS_KEY
 from .errors import check_range
 
-MAX_WINDOW_BYTES = 500
+WINDOW_BYTES, MAX_WINDOW_BYTES = 480, 500
 _SENTENCE_ENDS = np.array([get_string_id(s) for s in [*".!?。", "\n\n", "\r\n\r\n"]], np.uint64)
 
 

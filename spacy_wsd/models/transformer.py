@@ -12,7 +12,7 @@ from thinc.api import Model, reduce_mean
 
 from ..errors import WSDError, check_range, require_extra
 from ..inventory import Inventory
-from ..windows import create_span_getter
+from ..windows import WINDOW_BYTES, create_span_getter
 from .candidates import N_NO_SENSE, NO_EXPRESSION, NO_SENSE, Candidates, Floats, Ints
 from .definitions import describe_concepts, embed
 from .letter_case import letter_cases
@@ -23,7 +23,7 @@ DEFINITION_WIDTH = 256
 
 
 def build_encoder(
-    name: str, max_bytes: int = 480, frozen_layers: int | None = 0, dropout: float = 0.1
+    name: str, max_bytes: int = WINDOW_BYTES, frozen_layers: int | None = 0, dropout: float = 0.1
 ) -> Model[list[Doc], list[Floats]]:
     """spacy-transformers' Tok2VecTransformer, with windows that lose no token.
 

@@ -90,9 +90,7 @@ class ExportedTagger(SenseComponent, Pipe):
             return targets
         # A word that has only a user's senses always gets one.
         n_rows = self.network.n_rows
-        return [
-            with_no_sense(t) if t.rows[0] < n_rows or min(t.rows) < n_rows else t for t in targets
-        ]
+        return [with_no_sense(t) if min(t.rows) < n_rows else t for t in targets]
 
     def probabilities(self, batch: Candidates) -> Floats:
         return batch.softmax(self._prototypes.scores(self.network, batch, self.cfg["temperature"]))

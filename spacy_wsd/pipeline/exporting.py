@@ -12,12 +12,11 @@ from ..files import pack
 from ..models.candidates import Candidates
 from ..models.prototypes import Prototypes
 from ..models.shims import ModuleShim
-from ..windows import SpanGetter
+from ..windows import WINDOW_BYTES, SpanGetter
 from .exported import ExportedTagger
 from .loading import blank_pipeline, sense_components
 from .trainable import SenseClassifier
 
-DEFAULT_WINDOW_BYTES = 480
 MAX_PIECES = 512
 # The most probability that int8 may move, as a mean over targets.
 TOLERANCE = 0.1
@@ -36,7 +35,7 @@ def export_pipeline(nlp: Language) -> tuple[Language, float]:
     tokenizer.no_padding()
     tokenizer.enable_truncation(min(MAX_PIECES, encoder.tokenizer.model_max_length))
     get_spans = encoder.attrs["get_spans"]
-    max_bytes = get_spans.max_bytes if isinstance(get_spans, SpanGetter) else DEFAULT_WINDOW_BYTES
+    max_bytes = get_spans.max_bytes if isinstance(get_spans, SpanGetter) else WINDOW_BYTES
     head = cast(ModuleShim, component.model.shims[0]).module
     files = {
         "cfg": pack({**component.cfg, "max_bytes": max_bytes, "n_rows": len(component.inventory)}),

@@ -19,9 +19,9 @@ from ..corpus.texts import is_jsonl, read_records
 from ..errors import InputError, WSDError
 from ..files import read_files, walk
 from ..models.precision import autocast
+from ..windows import WINDOW_BYTES
 from .loading import sense_components
 
-WINDOW_BYTES = 480
 WINDOWS_TO_SORT = 4096
 TOKENS_PER_BATCH = 8000
 
