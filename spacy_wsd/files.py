@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -140,6 +141,18 @@ def replacing(path: str | Path) -> Iterator[Path]:
         if draft.is_dir() and path.is_dir():
             shutil.move(path, Path(folder, "old"))
         os.replace(draft, path)
+
+
+@cache
+def load_msgpack_plugins() -> None:
+    """Have srsly look through every installed entry point once, not for each value it packs.
+
+    That search is most of the time that it takes to save, load or send a short Doc.
+    """
+    for registry in (srsly.msgpack_encoders, srsly.msgpack_decoders):
+        for name, function in registry.get_all().items():
+            registry.register(name, func=function)
+        registry.entry_points = False
 
 
 def pack(contents: dict[str, Any]) -> bytes:

@@ -5,6 +5,7 @@ of 500 bytes fits an encoder that takes 512 pieces, whatever the text and the to
 """
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,31 +16,56 @@ from spacy.tokens import Doc, Span
 from .annotations import TARGETS_KEY
 from .errors import check_range
 
-WINDOW_BYTES, MAX_WINDOW_BYTES = 480, 500
+WINDOW_BYTES, MAX_WINDOW_BYTES, MAX_PIECES = 480, 500, 512
 _SENTENCE_ENDS = np.array([get_string_id(s) for s in [*".!?。", "\n\n", "\r\n\r\n"]], np.uint64)
 
+Spans = NDArray[np.int64]
 
-def windows(doc: Doc, size: int) -> list[tuple[int, int]]:
-    """Token ranges: one around a lone given target, or else enough to cover the Doc."""
+
+class Window(NamedTuple):
+    tokens: slice
+    text: str
+    spans: Spans  # Where each token starts and ends in `text`.
+
+
+def token_spans(doc: Doc) -> Spans:
+    """Where each token starts and ends, in characters."""
+    return doc.to_array([IDX, LENGTH]).astype(np.int64).cumsum(1)
+
+
+def windows(doc: Doc, size: int) -> list[Window]:
+    """One window around a lone given target, or else enough to cover the Doc."""
+    text, spans = doc.text, token_spans(doc)
     given = doc.spans.get(TARGETS_KEY, ())
-    if len(given) != 1 or not len(given[0]):
-        return tile(doc, size)
-    starts, ends = _byte_offsets(doc)
-    span = given[0]
-    middle = (starts[span.start] + ends[span.end - 1]) // 2
-    low = max(0, min(middle - size // 2, ends[-1] - size))
-    start, end = starts.searchsorted(low), ends.searchsorted(low + size, side="right")
-    return [(min(int(start), span.start), max(int(end), span.end))]
+    if len(given) == 1 and len(given[0]):
+        ranges = [_around(given[0], _in_bytes(spans, text), size)]
+    else:
+        ranges = _tile(doc, _in_bytes(spans, text), size)
+    return [
+        Window(slice(a, b), text[spans[a, 0] : spans[b - 1, 1]], spans[a:b] - spans[a, 0])
+        for a, b in ranges
+    ]
 
 
 def tile(doc: Doc, size: int) -> list[tuple[int, int]]:
     """Adjacent token ranges of at most `size` bytes, which end with a sentence if they can."""
+    return _tile(doc, _in_bytes(token_spans(doc), doc.text), size)
+
+
+def _around(target: Span, spans: Spans, size: int) -> tuple[int, int]:
+    starts, ends = spans.T
+    middle = (starts[target.start] + ends[target.end - 1]) // 2
+    low = max(0, min(middle - size // 2, ends[-1] - size))
+    start, end = starts.searchsorted(low), ends.searchsorted(low + size, side="right")
+    return min(int(start), target.start), max(int(end), target.end)
+
+
+def _tile(doc: Doc, spans: Spans, size: int) -> list[tuple[int, int]]:
     if not len(doc):
         return []
-    last = doc[-1]
-    if 4 * (last.idx + len(last)) <= size:
+    if spans[-1, 1] <= size:
         return [(0, len(doc))]
-    starts, ends = _byte_offsets(doc)
+    starts, ends = spans.T.copy()  # Searching needs contiguous arrays.
     breaks = np.flatnonzero((doc.to_array(ORTH)[:, None] == _SENTENCE_ENDS).any(1)) + 1
     ranges, start = [], 0
     while start < len(doc):
@@ -55,6 +81,13 @@ def tile(doc: Doc, size: int) -> list[tuple[int, int]]:
     return ranges
 
 
+def _in_bytes(spans: Spans, text: str) -> Spans:
+    if text.isascii():
+        return spans
+    data = np.frombuffer(f"{text} ".encode(), np.uint8)
+    return np.asarray(np.flatnonzero(data >> 6 != 0b10)[spans])  # Each character's first byte.
+
+
 def create_span_getter(max_bytes: int) -> Callable[[Iterable[Doc]], list[list[Span]]]:
     check_range(16, MAX_WINDOW_BYTES, max_bytes=max_bytes)
     return SpanGetter(max_bytes)
@@ -65,14 +98,4 @@ class SpanGetter:
         self.max_bytes = max_bytes
 
     def __call__(self, docs: Iterable[Doc]) -> list[list[Span]]:
-        return [[doc[start:end] for start, end in windows(doc, self.max_bytes)] for doc in docs]
-
-
-def _byte_offsets(doc: Doc) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).T
-    strings = doc.vocab.strings
-    hashes, inverse = np.unique(doc.to_array(ORTH), return_inverse=True)
-    sizes = np.array([len(strings[h].encode()) for h in hashes.tolist()])[inverse]
-    extra = sizes - lengths
-    starts = starts + extra.cumsum() - extra
-    return starts, starts + sizes
+        return [[doc[window.tokens] for window in windows(doc, self.max_bytes)] for doc in docs]

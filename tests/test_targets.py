@@ -87,4 +87,4 @@ def test_windows_cover_each_token_once_within_their_size(text, size):
 def test_a_lone_given_target_is_in_the_middle_of_its_window():
     doc = NLP("a " * 200)
     doc.spans["wsd_targets"] = [doc[100:101]]
-    assert windows(doc, 40) == [(90, 110)]
+    assert [window.tokens for window in windows(doc, 40)] == [slice(90, 110)]

@@ -61,19 +61,22 @@ def wordnet(
     source: Annotated[str, Argument(help="A lexicon in wn, or a WN-LMF file to add to wn.")],
     output: Annotated[Path, Argument(help="The .inventory file to write, for paths.senses.")],
     examples: Annotated[Path | None, Option(help="Write its examples as a corpus.")] = None,
+    definitions: Annotated[Path | None, Option(help="Write its definitions as a corpus.")] = None,
     lang: LangOption = "en",
 ) -> None:
     """Prepare a wordnet for training."""
     from ..corpus.docs import make_doc, write_docs
-    from ..corpus.wordnet_examples import read_wordnet_examples
+    from ..corpus.wordnet_examples import read_wordnet_definitions, read_wordnet_examples
     from ..files import replacing
     from ..inventory.wordnet import install, read_wordnet
     from ..pipeline.loading import blank_pipeline
 
     if output.suffix != ".inventory":
         raise InputError.at(output, None, "the output's name must end in .inventory.")
-    if examples:
-        check_corpus_name(examples)
+    for path in filter(None, (examples, definitions)):
+        check_corpus_name(path)
+    if examples and definitions and examples.resolve() == definitions.resolve():
+        raise InputError.at(examples, None, "this is given twice. Give each corpus its own file.")
     nlp = blank_pipeline(lang)
     inventory = read_wordnet(install(Path(source)) if Path(source).exists() else source)
     with replacing(output) as draft:
@@ -83,6 +86,9 @@ def wordnet(
         passages = list(read_wordnet_examples(inventory, nlp))
         write_docs((make_doc(passage, nlp) for passage in passages), examples)
         say(f"Wrote {len(passages):,} examples to {examples}")
+    if definitions:
+        write_docs((make_doc(p, nlp) for p in read_wordnet_definitions(inventory)), definitions)
+        say(f"Wrote {len(inventory.glosses):,} definitions to {definitions}")
 
 
 def _some(names: list[str]) -> str:

@@ -1,6 +1,7 @@
 """A teacher's whole opinion of a Doc, "no sense" included, kept for a student to learn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from spacy.tokens import Doc
 from ..errors import WSDError
 from ..inventory import Inventory
 from ..targets import Target
+from ..windows import token_spans
 
 TEACHER_KEY = "wsd_teacher"
 
@@ -21,10 +23,10 @@ def write_teacher(
     inventory: Inventory,
 ) -> None:
     """tagged: the Doc with the same text that the targets were found in."""
-    spans = (tagged[target.start : target.end] for target in targets)
+    edges = np.array([(t.start, t.end - 1) for t in targets], np.int64).reshape(-1, 2)
     doc.user_data[TEACHER_KEY] = {
         "inventory": inventory.fingerprint,
-        "offsets": np.array([(s.start_char, s.end_char) for s in spans], np.int32).reshape(-1, 2),
+        "offsets": token_spans(tagged)[edges, (0, 1)].astype(np.int32),
         "sizes": np.array([len(target.rows) for target in targets], np.int32),
         "rows": np.array([row for target in targets for row in target.rows], np.int32),
         "probs": probs.astype(np.float16),
@@ -46,18 +48,20 @@ def copy_teacher(source: Doc, piece: Doc, start: int, end: int) -> None:
 
 def read_teacher(
     doc: Doc, predicted: Doc, inventory: Inventory
-) -> Iterator[tuple[Target, list[float]]]:
-    """Each target that fits the tokens of `predicted`, with its candidates' probabilities."""
+) -> tuple[list[Target], NDArray[np.float16]]:
+    """The targets that fit the tokens of `predicted`, and their candidates' probabilities."""
     if not (saved := doc.user_data.get(TEACHER_KEY)):
-        return
+        return [], np.zeros(0, np.float16)
     if saved["inventory"] != inventory.fingerprint:
         raise WSDError("The corpus was taught with other senses. Give the teacher's paths.senses.")
-    starts = {token.idx: token.i for token in predicted}
-    ends = {token.idx + len(token): token.i + 1 for token in predicted}
-    rows, probs, first = saved["rows"].tolist(), saved["probs"].tolist(), 0
-    for (start, end), last in zip(
-        saved["offsets"].tolist(), saved["sizes"].cumsum().tolist(), strict=True
-    ):
-        if start in starts and end in ends:
-            yield Target(starts[start], ends[end], tuple(rows[first:last])), probs[first:last]
-        first = last
+    spans, offsets, sizes = token_spans(predicted), saved["offsets"], saved["sizes"]
+    edges = np.stack([spans[:-1, i].searchsorted(offsets[:, i]) for i in (0, 1)], axis=1)
+    kept = (spans[edges, (0, 1)] == offsets).all(1) & (sizes > 1)
+    candidates = kept.repeat(sizes)
+    rows = tuple(saved["rows"][candidates].tolist())
+    bounds = pairwise(accumulate(sizes[kept].tolist(), initial=0))
+    targets = [
+        Target(first, last + 1, rows[a:b])
+        for (first, last), (a, b) in zip(edges[kept].tolist(), bounds, strict=True)
+    ]
+    return targets, saved["probs"][candidates]

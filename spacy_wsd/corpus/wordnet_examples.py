@@ -1,16 +1,21 @@
-"""A wordnet's example sentences as training data."""
+"""A wordnet's example sentences and definitions as training data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from spacy.language import Language
 
 from ..annotations import Mention
+from ..batching import batches
 from ..inventory import Inventory
+from ..inventory.words import word_key
 from ..targets import TargetFinder
 from .passages import Passage
 
 JOINT = " and "
+# Enough definitions to fill most of a window.
+DEFINITION_CHARACTERS = 300
 
 
 def read_wordnet_examples(inventory: Inventory, nlp: Language) -> Iterator[Passage]:
@@ -24,11 +29,35 @@ def read_wordnet_examples(inventory: Inventory, nlp: Language) -> Iterator[Passa
         (mention,) = passage.mentions
         earlier = waiting.get(mention.lemma)
         if earlier and mention.pos == "n" and earlier.mentions[0].labels != mention.labels:
-            shift = len(earlier.text) + len(JOINT)
-            moved = replace(mention, start=mention.start + shift, end=mention.end + shift)
-            yield Passage(earlier.text + JOINT + passage.text, [*earlier.mentions, moved])
+            yield _join([earlier, passage], JOINT)
         if mention.pos == "n":
             waiting[mention.lemma] = passage
+
+
+def read_wordnet_definitions(inventory: Inventory) -> Iterator[Passage]:
+    """Runs of "word: definition.", so that every synset is met at least once."""
+    entries = (_definition(inventory, concept) for concept in inventory.glosses)
+    for run in batches(entries, len(inventory), DEFINITION_CHARACTERS, lambda p: len(p.text)):
+        yield _join(run, " ")
+
+
+def _definition(inventory: Inventory, concept: int) -> Passage:
+    # The member that is hardest to tell without the definition.
+    members = inventory.members(concept)
+    row = max(members, key=lambda row: len(inventory.rows(word_key(inventory.lemmas[row]))))
+    lemma = inventory.lemmas[row]
+    mention = Mention(0, len(lemma), lemma, inventory.pos[row], labels=(inventory.ids[row],))
+    return Passage(f"{lemma}: {inventory.glosses[concept].definition}.", [mention])
+
+
+def _join(passages: Sequence[Passage], joint: str) -> Passage:
+    shifts = accumulate((len(passage.text) + len(joint) for passage in passages), initial=0)
+    mentions = [
+        replace(mention, start=mention.start + shift, end=mention.end + shift)
+        for passage, shift in zip(passages, shifts, strict=False)
+        for mention in passage.mentions
+    ]
+    return Passage(joint.join(passage.text for passage in passages), mentions)
 
 
 def _examples(inventory: Inventory, nlp: Language) -> Iterator[Passage]:

@@ -1,16 +1,28 @@
 """Running a Hugging Face encoder economically. Needs the `transformers` extra."""
 
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import torch
+from spacy.tokens import Doc
 from spacy_transformers.layers.hf_shim import HFShim
+from thinc.api import torch2xp, xp2torch
 from thinc.types import ArgsKwargs
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers.modeling_outputs import BaseModelOutput
 
+from ..batching import batches
+from ..windows import MAX_PIECES, Window, windows
+from .pooling import mean_over_overlaps
 from .precision import autocast
 from .shims import SteadyShim
 
-PIECES_PER_CALL = 2048
+# A CPU is fastest on what fits its caches, and a GPU on much more.
+CPU_CHARACTERS, GPU_CHARACTERS = 4_000, 100_000
+# Not cuDNN's, which plans anew for each shape of batch.
+ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class EncoderShim(SteadyShim, HFShim):
@@ -20,15 +32,52 @@ class EncoderShim(SteadyShim, HFShim):
         super().__init__(encoder)
         self.frozen_layers, self.dropout = frozen_layers, dropout
 
-    def predict(self, inputs: ArgsKwargs) -> Any:
-        # A long Doc arrives as thousands of windows.
-        windows = 1 + PIECES_PER_CALL // inputs.kwargs["input_ids"].shape[1]
-        parts = zip(*(x.split(windows) for x in inputs.kwargs.values()), strict=True)
-        states = [
-            SteadyShim.predict(self, ArgsKwargs((), dict(zip(inputs.kwargs, part, strict=True))))[0]
-            for part in parts
+    def read(
+        self, docs: Sequence[Doc], max_bytes: int, is_train: bool
+    ) -> tuple[list[Any], Callable[..., Any]]:
+        """Each token's mean word piece, and the backward pass. Tokens in no window get zeros."""
+        firsts = np.cumsum([0, *map(len, docs)]).tolist()
+        placed = [
+            (first, window)
+            for first, doc in zip(firsts, docs, strict=False)
+            for window in windows(doc, max_bytes)
         ]
-        return BaseModelOutput(last_hidden_state=torch.cat(states).float())
+        # Windows of like length need little padding.
+        placed.sort(key=lambda pair: len(pair[1].text))
+        limit = CPU_CHARACTERS if self.device.type == "cpu" and not is_train else GPU_CHARACTERS
+        vectors = torch.zeros(firsts[-1], self._model.config.hidden_size, device=self.device)
+        for group in batches(placed, len(placed), limit, lambda pair: len(pair[1].text)):
+            places = [np.arange(w.tokens.start, w.tokens.stop) + first for first, w in group]
+            vectors[np.concatenate(places)] = self._encode([w for _, w in group], is_train)
+
+        def backprop(gradients: list[Any]) -> list[Doc]:
+            vectors.backward(torch.cat([xp2torch(gradient) for gradient in gradients]))
+            return []
+
+        array = torch2xp(vectors.detach())
+        return [array[start:end] for start, end in pairwise(firsts)], backprop
+
+    def _encode(self, group: Sequence[Window], is_train: bool) -> torch.Tensor:
+        tokenizer = self._hfmodel.tokenizer
+        pieces = tokenizer(
+            [window.text for window in group],
+            padding=True,
+            truncation=True,
+            max_length=min(MAX_PIECES, tokenizer.model_max_length),
+            return_offsets_mapping=True,
+        )
+        inputs = {
+            name: torch.from_numpy(np.array(rows)).to(self.device) for name, rows in pieces.items()
+        }
+        piece_spans = inputs.pop("offset_mapping")
+        lengths = np.array([len(window.spans) for window in group])
+        is_token = np.arange(lengths.max()) < lengths[:, None]
+        token_spans = np.zeros((*is_token.shape, 2), dtype=np.int64)
+        token_spans[is_token] = np.concatenate([window.spans for window in group])
+        with sdpa_kernel(ATTENTION):
+            states = self(ArgsKwargs((), inputs), is_train)[0].last_hidden_state
+        tokens = mean_over_overlaps(xp2torch(token_spans, device=self.device), piece_spans, states)
+        return tokens.flatten(0, 1)[np.flatnonzero(is_token)].float()
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
         for name, module in self._model.named_modules():

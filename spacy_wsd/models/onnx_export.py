@@ -15,6 +15,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from .onnx_network import INPUTS, OUTPUTS
+from .pooling import mean_over_overlaps
 from .sense_head import SenseHead
 
 OPSET = 20
@@ -63,20 +64,14 @@ class _Head(nn.Module):
         owners: Tensor,
         rows: Tensor,
     ) -> tuple[Tensor, Tensor, Tensor]:
-        tokens = _mean_over_overlaps(token_spans, piece_spans, states)
-        targets = _mean_over_overlaps(target_spans, token_spans, tokens)
+        tokens = mean_over_overlaps(token_spans, piece_spans, states)
+        targets = mean_over_overlaps(target_spans, token_spans, tokens)
         concepts = self.concepts.index_select(0, rows)
         vectors = self.vectors.index_select(0, concepts).float() * self.scales.index_select(
             0, concepts
         )
         by_row = self.biases.index_select(0, rows), self.capitalised.index_select(0, rows)
         return self.scorer(targets, cases, owners, vectors, *by_row), targets, tokens
-
-
-def _mean_over_overlaps(wholes: Tensor, parts: Tensor, vectors: Tensor) -> Tensor:
-    starts = torch.maximum(wholes[:, None, 0], parts[None, :, 0])
-    overlaps = (starts < torch.minimum(wholes[:, None, 1], parts[None, :, 1])).float()
-    return overlaps @ vectors / overlaps.sum(1, keepdim=True).clamp(min=1)
 
 
 def export_networks(encoder: Any, head: SenseHead) -> Iterator[bytes]:

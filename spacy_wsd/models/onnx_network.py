@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 
 from ..files import reading_saved
@@ -87,28 +86,27 @@ class OnnxNetwork:
         for doc, doc_targets in zip(batch.docs, batch.targets, strict=True):
             if doc_targets:
                 spans = batch.spans[target_offset : target_offset + len(doc_targets)] - token_offset
-                tokens = doc.to_array([IDX, LENGTH]).astype(np.int64).cumsum(1)
-                characters = np.stack([tokens[spans[:, 0], 0], tokens[spans[:, 1] - 1, 1]], axis=1)
-                text, cases, starts = doc.text, letter_cases(doc)[spans[:, 0]], spans[:, 0].copy()
-                for start, end in windows(doc, self.max_bytes):
-                    first, last = starts.searchsorted([start, end]).tolist()
+                cases, starts = letter_cases(doc)[spans[:, 0]], spans[:, 0].copy()
+                for tokens, text, characters in windows(doc, self.max_bytes):
+                    first, last = starts.searchsorted([tokens.start, tokens.stop]).tolist()
                     if first == last:
                         continue
-                    low, high = int(tokens[start, 0]), int(tokens[end - 1, 1])
-                    encoding = self._tokenizer.encode(text[low:high])
+                    encoding = self._tokenizer.encode(text)
                     targets = slice(target_offset + first, target_offset + last)
                     candidates = slice(firsts[targets.start], firsts[targets.stop])
                     offsets = np.fromiter(chain.from_iterable(encoding.offsets), np.int64)
+                    # A target that runs past its window ends with it.
+                    edges = np.minimum(spans[first:last], tokens.stop) - tokens.start - (0, 1)
                     arrays = (
                         np.array(encoding.ids, dtype=np.int64),
-                        offsets.reshape(-1, 2) + low,
-                        tokens[start:end],
-                        characters[first:last],
+                        offsets.reshape(-1, 2),
+                        characters,
+                        characters[edges, (0, 1)],
                         cases[first:last],
                         batch.owners[candidates] - targets.start,
                         rows[candidates],
                     )
                     inputs = dict(zip(INPUTS, arrays, strict=True))
-                    yield Window(doc, slice(start, end), targets, candidates, inputs)
+                    yield Window(doc, tokens, targets, candidates, inputs)
             target_offset += len(doc_targets)
             token_offset += len(doc)

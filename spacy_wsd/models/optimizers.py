@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import torch
-from thinc.api import Optimizer, xp2torch
+from thinc.api import Optimizer, torch2xp, xp2torch
 
 Rate = float | Iterable[float]
 
@@ -17,24 +17,33 @@ class TorchOptimizer(Optimizer):
         super().__init__(learn_rate, use_averages=use_averages)  # type: ignore[arg-type]
         self._build = build
         self._optimizers: dict[Any, torch.optim.Optimizer] = {}
+        self._tensors: dict[Any, torch.Tensor] = {}
 
     def __call__(self, key: Any, weights: Any, gradient: Any, *, lr_scale: float = 1.0) -> Any:
-        tensor = xp2torch(weights)
-        if key not in self._optimizers:
-            self._optimizers[key] = self._build([tensor])
-        group = self._optimizers[key].param_groups[0]
-        group["lr"] = self.learn_rate * lr_scale
-        group["params"][0].data = tensor
-        group["params"][0].grad = xp2torch(gradient)
-        self._optimizers[key].step()
+        tensor = self._tensors.setdefault(key, xp2torch(weights))
+        tensor.data = xp2torch(weights)
+        tensor.grad = xp2torch(gradient)
+        self.update({key: tensor}, lr_scale)
         gradient.fill(0)
-        self.nr_update[key] += 1
-        if self.averages is not None:
-            if key not in self.averages:
-                self.averages[key] = weights.copy()
-            # Thinc's rule: about the last tenth of training, however long that is.
-            xp2torch(self.averages[key]).lerp_(tensor, 9 / (9 + self.nr_update[key]))
         return weights, gradient
+
+    def update(self, tensors: dict[Any, torch.Tensor], lr_scale: float) -> None:
+        """One step for all those of a module's tensors that have a gradient."""
+        keys = tuple(tensors)
+        if keys not in self._optimizers:
+            self._optimizers[keys] = self._build(list(tensors.values()))
+        self._optimizers[keys].param_groups[0].update(
+            lr=self.learn_rate * lr_scale, params=list(tensors.values())
+        )
+        self._optimizers[keys].step()
+        for key, tensor in tensors.items():
+            if tensor.grad is not None:
+                self.nr_update[key] += 1
+                if self.averages is not None:
+                    if key not in self.averages:
+                        self.averages[key] = torch2xp(tensor.detach().clone())
+                    # Thinc's rule: about the last tenth of training, however long that is.
+                    xp2torch(self.averages[key]).lerp_(tensor.data, 9 / (9 + self.nr_update[key]))
 
 
 def create_rmsprop(

@@ -11,6 +11,7 @@ from thinc.types import ArgsKwargs, FloatsXd
 
 from ..files import pack, reading_saved, unpack
 from .candidates import Candidates, Floats, Ints
+from .optimizers import TorchOptimizer
 
 TARGETS_PER_CALL = 256
 
@@ -27,16 +28,20 @@ class SteadyShim(PyTorchShim):
             return self._model(*inputs.args, **inputs.kwargs)
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        # The base class wraps each tensor once more at every step, and never frees the wrappers.
-        for name, weights in self._model.named_parameters():
-            if weights.grad is not None:
-                array, gradient = (
-                    cast(FloatsXd, torch2xp(x)) for x in (weights.data, weights.grad)
-                )
-                updated, _ = optimizer((self.id, name), array, gradient, lr_scale=self.rate_factor)
-                if updated is not array:
-                    weights.data.copy_(xp2torch(updated))
-                weights.grad = None
+        tensors = {(self.id, name): weights for name, weights in self._model.named_parameters()}
+        if isinstance(optimizer, TorchOptimizer):
+            optimizer.update(tensors, self.rate_factor)
+        else:
+            # The base class wraps each tensor once more at every step, and never frees that.
+            for key, weights in tensors.items():
+                if weights.grad is not None:
+                    array, gradient = (
+                        cast(FloatsXd, torch2xp(x)) for x in (weights.data, weights.grad)
+                    )
+                    updated, _ = optimizer(key, array, gradient, lr_scale=self.rate_factor)
+                    if updated is not array:
+                        weights.data.copy_(xp2torch(updated))
+        self._model.zero_grad()
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:

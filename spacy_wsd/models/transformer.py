@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 from thinc.api import Model, reduce_mean
+from thinc.layers.chain import forward as chain_forward
 
 from ..errors import WSDError, check_range, require_extra
 from ..inventory import Inventory
@@ -20,6 +21,7 @@ from .sense_head import N_CATEGORIES, N_RANKS, SenseHead
 from .shims import ModuleShim
 
 DEFINITION_WIDTH = 256
+TARGETS_PER_CALL = 8192
 
 
 def build_encoder(
@@ -39,7 +41,16 @@ def build_encoder(
     tok2vec = transformer_tok2vec_v3(name, create_span_getter(max_bytes), {}, reduce_mean())
     wrapper = next(node for node in tok2vec.walk() if node.shims)
     wrapper.shims[0] = EncoderShim(wrapper.shims[0]._hfmodel, frozen_layers, dropout)
-    return tok2vec
+    return Model(tok2vec.name, _read, init=tok2vec.init, dims={"nO": None}, layers=tok2vec.layers)
+
+
+def _read(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable[..., Any]]:
+    """What the layers compute, without their Python loops over tokens or their padding."""
+    encoder: Any = model.layers[0].layers[0]
+    if not encoder.tokenizer.is_fast:  # It gives no offsets.
+        return chain_forward(model, docs, is_train)
+    shim, max_bytes = encoder.layers[0].shims[0], encoder.attrs["get_spans"].max_bytes
+    return cast(tuple[Any, Callable[..., Any]], shim.read(docs, max_bytes, is_train))
 
 
 def build_sense_vectors(
@@ -69,19 +80,26 @@ def build_sense_vectors(
 def _forward(model: Model, batch: Candidates, is_train: bool) -> tuple[Floats, Callable[..., Any]]:
     vectors, backprop_vectors = model.layers[0](list(batch.docs), is_train)
     tokens = model.ops.xp.concatenate([v for v in vectors if len(v)])
-    if not tokens.any() and any(node.name.endswith("listener") for node in model.walk()):
+    if any(node.name.endswith("listener") for node in model.walk()) and not tokens.any():
         raise WSDError("The transformer that this component listens to did not run. Enable it.")
     cases = np.concatenate([letter_cases(doc) for doc in batch.docs])[batch.spans[:, 0]]
     shim = cast(ModuleShim, model.shims[0])
-    scores, backprop_head = shim.run(
-        (tokens, batch.spans, cases, batch.owners, batch.rows), is_train, backprop_input=True
-    )
+
+    def score(targets: slice, candidates: slice) -> tuple[Floats, Callable[..., Any]]:
+        owners, rows = batch.owners[candidates] - targets.start, batch.rows[candidates]
+        arrays = tokens, batch.spans[targets], cases[targets], owners, rows
+        return shim.run(arrays, is_train, backprop_input=True)
+
+    if not is_train:
+        scores = [score(*part)[0] for part in batch.parts(TARGETS_PER_CALL)]
+        return np.concatenate(scores), lambda d_scores: None
+    all_scores, backprop_head = score(slice(0, None), slice(0, None))
 
     def backprop(d_scores: Floats) -> None:
         ends = np.cumsum([len(v) for v in vectors])[:-1].tolist()
         backprop_vectors(model.ops.xp.split(backprop_head(d_scores), ends))
 
-    return scores, backprop
+    return all_scores, backprop
 
 
 def _init(

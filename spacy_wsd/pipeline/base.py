@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 from ..annotations import register_extensions, register_inventory, write_sense
 from ..batching import batches
 from ..errors import InputError, WSDError, check_range
-from ..files import pack, read_file, unpack
+from ..files import load_msgpack_plugins, pack, read_file, unpack
 from ..inventory import Inventory, Sense
 from ..inventory.sense import find_sense
 from ..models.candidates import Candidates, Floats
@@ -49,6 +49,7 @@ class SenseComponent:
 
     def _prepare_process(self) -> None:
         register_extensions()
+        load_msgpack_plugins()
         _make_fork_safe()
         if self._finder:
             register_inventory(self._finder.inventory)

@@ -12,12 +12,11 @@ from ..files import pack
 from ..models.candidates import Candidates
 from ..models.prototypes import Prototypes
 from ..models.shims import ModuleShim
-from ..windows import WINDOW_BYTES, SpanGetter
+from ..windows import MAX_PIECES, WINDOW_BYTES, SpanGetter
 from .exported import ExportedTagger
 from .loading import blank_pipeline, sense_components
 from .trainable import SenseClassifier
 
-MAX_PIECES = 512
 # The most probability that int8 may move, as a mean over targets.
 TOLERANCE = 0.1
 

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -21,8 +22,6 @@ from ..models.candidates import Candidates, with_no_sense
 from ..targets import Target, TargetFinder
 
 logger = logging.getLogger("spacy")
-
-TEACHER_SHARE = 0.5
 
 Lesson = tuple[Target, list[float]]
 
@@ -104,13 +103,19 @@ def _surface(doc: Doc, mention: Mention) -> str:
 
 
 def supervise(examples: Iterable[Example], finder: TargetFinder, *, abstains: bool) -> Candidates:
-    """Targets that teach something, and each candidate's share of the truth."""
-    examples = list(examples)
-    lessons = [_lessons(example, finder, abstains) for example in examples]
-    targets = [[target for target, _ in doc_lessons] for doc_lessons in lessons]
-    truths = [share for doc_lessons in lessons for _, shares in doc_lessons for share in shares]
-    docs = [example.x for example in examples]
-    return Candidates(finder.inventory, docs, targets, np.array(truths, dtype=np.float32))
+    """Targets that teach something, and each candidate's share of the truth.
+
+    A target that has both gold and a teacher's opinion is learned twice, once from each.
+    """
+    docs, targets, truths = [], [], [np.zeros(0, np.float32)]
+    for example in examples:
+        lessons = _lessons(example, finder, abstains)
+        taught, opinions = read_teacher(example.y, example.x, finder.inventory)
+        docs.append(example.x)
+        targets.append([target for target, _ in lessons] + taught)
+        shares = chain.from_iterable(shares for _, shares in lessons)
+        truths += [np.fromiter(shares, np.float32), opinions.astype(np.float32)]
+    return Candidates(finder.inventory, docs, targets, np.concatenate(truths))
 
 
 def gold_lessons(example: Example, finder: TargetFinder, abstains: bool = False) -> list[Lesson]:
@@ -141,16 +146,4 @@ def _lessons(example: Example, finder: TargetFinder, abstains: bool) -> list[Les
             for target in finder.find(example.x)
             if target[:2] not in inside
         ]
-    if taught := dict(read_teacher(example.y, example.x, finder.inventory)):
-        lessons = _blend(lessons, taught)
     return [lesson for lesson in lessons if len(lesson[0].rows) > 1]
-
-
-def _blend(gold: list[Lesson], lessons: dict[Target, list[float]]) -> list[Lesson]:
-    """Add gold to a teacher's lessons."""
-    for target, shares in gold:
-        if target in lessons:
-            pairs = zip(lessons[target], shares, strict=True)
-            shares = [TEACHER_SHARE * a + (1 - TEACHER_SHARE) * b for a, b in pairs]
-        lessons[target] = shares
-    return list(lessons.items())

@@ -73,7 +73,7 @@ def test_short_pieces_keep_what_the_teacher_said(trained, tmp_path):
     nlp = spacy.load(trained("wsd"))
     examples = list(create_reader(tmp_path / "t.spacy", short_share=1.0)(nlp))
     inventory = nlp.get_pipe("wsd").inventory
-    words = [eg.x[t.start].text for eg in examples for t, _ in read_teacher(eg.y, eg.x, inventory)]
+    words = [eg.x[t.start].text for eg in examples for t in read_teacher(eg.y, eg.x, inventory)[0]]
     assert max(len(eg.text) for eg in examples) <= 181 and words == ["plant", "bank"] * 40
 
 
