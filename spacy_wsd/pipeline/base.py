@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 from ..annotations import register_extensions, register_inventory, write_sense
 from ..batching import batches
 from ..errors import InputError, WSDError, check_range
-from ..files import load_msgpack_plugins, pack, read_file, unpack
+from ..files import load_msgpack_plugins, pack, unpack
 from ..inventory import Inventory, Sense
 from ..inventory.sense import find_sense
 from ..models.candidates import Candidates, Floats
@@ -174,7 +174,7 @@ class SenseComponent:
             file = Path(path, name)
             if not file.is_file():
                 raise InputError.at(file, None, "this is missing. Copy or install the model again.")
-            return read_file(file).data, str(file)
+            return file.read_bytes(), str(file)
 
         if unpack(*read("contents"))["files"]:
             self.from_files(read)
