@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from lzma import LZMAError
 from pathlib import Path, PurePosixPath
+from textwrap import shorten
 from typing import IO, Any
 
 import srsly
@@ -143,18 +143,6 @@ def replacing(path: str | Path) -> Iterator[Path]:
         os.replace(draft, path)
 
 
-@cache
-def load_msgpack_plugins() -> None:
-    """Have srsly look through every installed entry point once, not for each value it packs.
-
-    That search is most of the time that it takes to save, load or send a short Doc.
-    """
-    for registry in (srsly.msgpack_encoders, srsly.msgpack_decoders):
-        for name, function in registry.get_all().items():
-            registry.register(name, func=function)
-        registry.entry_points = False
-
-
 def pack(contents: dict[str, Any]) -> bytes:
     """Serialise plain values and arrays under the current format version."""
     return srsly.msgpack_dumps({"format": FORMAT_VERSION, **contents})
@@ -182,8 +170,9 @@ def reading_saved(source: str | Path) -> Iterator[None]:
     """Turn the many ways in which a library fails on a damaged file into one message."""
     try:
         yield
-    except (WSDError, MemoryError):
+    except (WSDError, MemoryError, ImportError):
         raise
     except Exception as error:
         problem = "this is missing, damaged or incomplete. Copy, install or build it again."
-        raise InputError.at(source, None, problem) from error
+        cause = shorten(f"{type(error).__name__}: {error}", 120)
+        raise InputError.at(source, None, f"{problem} ({cause})") from error

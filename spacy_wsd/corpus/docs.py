@@ -9,7 +9,8 @@ from spacy.vocab import Vocab
 
 from ..annotations import GOLD_KEY, write_mentions
 from ..errors import InputError
-from ..files import check_format, load_msgpack_plugins, reading_saved, replacing, walk
+from ..files import check_format, reading_saved, replacing, walk
+from ..process import remember_msgpack_plugins
 from .passages import Passage
 
 
@@ -29,7 +30,7 @@ def make_doc(passage: Passage, nlp: Language) -> Doc:
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
-    load_msgpack_plugins()
+    remember_msgpack_plugins()
     doc_bin = DocBin(docs=docs, store_user_data=True)
     with replacing(path) as draft:
         doc_bin.to_disk(draft)
@@ -40,7 +41,7 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     paths = [file for file in walk(path) if file.suffix == ".spacy"]
     if not paths:
         raise InputError.at(path, None, "no .spacy corpus. Make one with `spacy wsd convert`.")
-    load_msgpack_plugins()
+    remember_msgpack_plugins()
     for file in paths:
         with reading_saved(file):
             doc_bin = DocBin(store_user_data=True).from_disk(file)

@@ -57,7 +57,7 @@ class Inventory:
     pos: list[str] = field(default_factory=list)
     concepts: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
     # A word's key -> its rows, commonest first.
-    words: dict[str, list[int]] = field(default_factory=dict)
+    words: dict[str, Sequence[int]] = field(default_factory=dict)
     # The key of a form that no rule explains -> [word key, part of speech] pairs.
     forms: dict[str, list[list[str]]] = field(default_factory=dict)
     glosses: dict[int, Gloss] = field(default_factory=dict)
@@ -113,7 +113,7 @@ class Inventory:
             glosses=self.glosses | {i: entry.gloss for i, entry in enumerate(entries, first)},
         )
 
-    def rows(self, key: str, pos: str = "") -> list[int]:
+    def rows(self, key: str, pos: str = "") -> Sequence[int]:
         """A word's senses. A sense without a part of speech fits any."""
         rows = self.words.get(key, [])
         return [row for row in rows if self.pos[row] in (pos, "")] if pos else rows
@@ -193,7 +193,8 @@ class Inventory:
     def from_bytes(cls, data: bytes, source: str | Path) -> "Inventory":
         with reading_saved(source):
             saved: dict[str, Any] = unpack(zlib.decompress(data), source)
-        rows: Sequence[Any] = saved.pop("word_rows")
+        # Tuples of numbers cost the garbage collector nothing, where lists would double the time.
+        rows = tuple(saved.pop("word_rows"))
         bounds = pairwise(accumulate(saved.pop("word_sizes"), initial=0))
         saved["words"] = dict(zip(saved["words"], (rows[a:b] for a, b in bounds), strict=True))
         saved["forms"] = dict(saved["forms"])

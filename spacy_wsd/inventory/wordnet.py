@@ -86,7 +86,7 @@ def read_wordnet(lexicon: str) -> Inventory:
                 if word_key(form) != key:
                     inventory.add_form(word_key(form), key, pos)
             row_of[sense.id] = len(inventory)
-            inventory.words.setdefault(key, []).append(len(inventory))
+            inventory.words[key] = (*inventory.rows(key), len(inventory))
             inventory.ids.append(sense_key(sense) or sense.id)
             inventory.lemmas.append(str(lemma))
             inventory.pos.append(pos)

@@ -76,7 +76,9 @@ class EncoderShim(SteadyShim, HFShim):
         token_spans[is_token] = np.concatenate([window.spans for window in group])
         with sdpa_kernel(ATTENTION):
             states = self(ArgsKwargs((), inputs), is_train)[0].last_hidden_state
-        tokens = mean_over_overlaps(xp2torch(token_spans, device=self.device), piece_spans, states)
+        tokens = mean_over_overlaps(
+            torch.from_numpy(token_spans).to(self.device), piece_spans, states
+        )
         return tokens.flatten(0, 1)[np.flatnonzero(is_token)].float()
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:

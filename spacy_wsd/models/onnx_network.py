@@ -10,16 +10,18 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from spacy.tokens import Doc
 
 from ..files import reading_saved
+from ..process import thread_count
 from ..windows import windows
 from .candidates import N_NO_SENSE, Candidates, Floats, Ints
 from .letter_case import letter_cases
 
 INPUTS = ("pieces", "piece_spans", "token_spans", "target_spans", "cases", "owners", "rows")
 OUTPUTS = ("scores", "targets", "tokens")
+# With more, the encoder only waits for the Python around it.
+MAX_THREADS = 8
 
 
 class Window(NamedTuple):
@@ -48,8 +50,12 @@ class OnnxNetwork:
         options.enable_mem_pattern = False
         options.log_severity_level = 4
         with reading_saved(graph[1]):
+            # That fused kernel takes several times as long as the two that it replaces.
             self._session = onnxruntime.InferenceSession(
-                graph[0], options, ["CPUExecutionProvider"]
+                graph[0],
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],
             )
         with reading_saved(tokenizer[1]):
             self._tokenizer = Tokenizer.from_buffer(tokenizer[0])
@@ -69,8 +75,7 @@ class OnnxNetwork:
             return window, self._session.run(outputs, window.inputs)
 
         calls = list(windows)
-        # PyTorch's setting follows OMP_NUM_THREADS, and is 1 in spaCy's worker processes.
-        threads = min(len(calls), torch.get_num_threads())
+        threads = min(len(calls), thread_count(), MAX_THREADS)
         if threads < 2:
             yield from map(call, calls)
         else:

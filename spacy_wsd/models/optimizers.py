@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from thinc.api import Optimizer, torch2xp, xp2torch
@@ -41,7 +41,7 @@ class TorchOptimizer(Optimizer):
                 self.nr_update[key] += 1
                 if self.averages is not None:
                     if key not in self.averages:
-                        self.averages[key] = torch2xp(tensor.detach().clone())
+                        self.averages[key] = cast(Any, torch2xp(tensor.detach().clone()))
                     # Thinc's rule: about the last tenth of training, however long that is.
                     xp2torch(self.averages[key]).lerp_(tensor.data, 9 / (9 + self.nr_update[key]))
 

@@ -1,12 +1,9 @@
 """What all components share: the inventory, finding targets, writing senses and saving."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import torch
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -14,10 +11,11 @@ from spacy.vocab import Vocab
 from ..annotations import register_extensions, register_inventory, write_sense
 from ..batching import batches
 from ..errors import InputError, WSDError, check_range
-from ..files import load_msgpack_plugins, pack, unpack
+from ..files import pack, unpack
 from ..inventory import Inventory, Sense
 from ..inventory.sense import find_sense
 from ..models.candidates import Candidates, Floats
+from ..process import make_fork_safe, remember_msgpack_plugins
 from ..targets import Target, TargetFinder, longest_first
 from .selection import Selection
 
@@ -49,8 +47,8 @@ class SenseComponent:
 
     def _prepare_process(self) -> None:
         register_extensions()
-        load_msgpack_plugins()
-        _make_fork_safe()
+        remember_msgpack_plugins()
+        make_fork_safe()
         if self._finder:
             register_inventory(self._finder.inventory)
 
@@ -194,10 +192,3 @@ def _restore(cls: type[SenseComponent], state: dict[str, Any]) -> SenseComponent
         setattr(component, name, value)
     component._prepare_process()
     return component
-
-
-@cache
-def _make_fork_safe() -> None:
-    # PyTorch's thread pool does not survive a fork, and a child that waits for it hangs.
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

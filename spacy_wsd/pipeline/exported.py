@@ -44,6 +44,9 @@ class ExportedTagger(SenseComponent, Pipe):
         self.cfg: dict[str, Any] = {}
         if export is None:
             self._check_language("en")
+
+    def _prepare_process(self) -> None:
+        super()._prepare_process()
         lazy_components.add(self)
 
     def is_ready(self) -> bool:

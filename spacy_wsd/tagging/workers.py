@@ -11,9 +11,8 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
-import torch
-
 from ..errors import WSDError, require_extra
+from ..process import set_thread_count, thread_count
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
@@ -24,7 +23,7 @@ def local_workers(count: int) -> Iterator[Mapper]:
     if count == 1:
         yield map
         return
-    threads = max(1, torch.get_num_threads() // count)
+    threads = max(1, thread_count() // count)
     pool = ProcessPoolExecutor(count, initializer=_start_worker, initargs=(threads,))
     try:
         yield partial(_ordered, pool, 4 * count)
@@ -68,7 +67,7 @@ def _ordered(
 
 
 def _start_worker(threads: int) -> None:
-    torch.set_num_threads(threads)
+    set_thread_count(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
 

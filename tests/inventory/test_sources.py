@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from support import DATA, cli, write
 
 from spacy_wsd import Sense, WSDError
-from spacy_wsd.annotations import Mention
-from spacy_wsd.corpus.docs import make_doc
+from spacy_wsd.annotations import Mention, read_mentions
+from spacy_wsd.corpus.docs import make_doc, read_docs
 from spacy_wsd.corpus.passages import Passage
 from spacy_wsd.inventory import Gloss, Inventory
 from spacy_wsd.inventory.loading import load_inventory
@@ -149,6 +149,12 @@ def test_the_wordnet_command(tmp_path):
         tmp_path / "w.inventory",
         "--examples",
         tmp_path / "e.spacy",
+        "--definitions",
+        tmp_path / "d.spacy",
     )
     assert "6 senses of 5 words" in output and "1 examples" in output
     assert load_inventory(tmp_path / "w.inventory").glosses[0].definition
+    (doc,) = read_docs(tmp_path / "d.spacy", spacy.blank("en").vocab)
+    mentions = read_mentions(doc)
+    assert len(mentions) > 3 and all(len(mention.labels) == 1 for mention in mentions)
+    assert all(doc.text[m.start :].startswith(f"{m.lemma}: ") for m in mentions)

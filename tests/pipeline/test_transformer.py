@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 import spacy
 from support import DEMO, TEXTS, cli, examples_from, senses, train, transformer_config, write
+from thinc.layers.chain import forward as chain_forward
 
-from spacy_wsd import WSDError, errors
+from spacy_wsd import WSDError, errors, files
 from spacy_wsd.annotations import Mention
 from spacy_wsd.corpus.passages import Passage
 from spacy_wsd.corpus.reader import create_reader
@@ -16,6 +18,21 @@ def test_the_export_agrees_with_pytorch(trained):
     for text in [*TEXTS, "The plants' workers didn't go.\n\n" * 40]:
         for ours, theirs in zip(exported(text), source(text), strict=True):
             assert (ours._.sense_probs or {}) == pytest.approx(theirs._.sense_probs or {}, abs=0.1)
+
+
+def test_token_vectors_are_those_of_spacy_transformers(trained):
+    nlp = spacy.load(trained("wsd_transformer"))
+    tok2vec = nlp.get_pipe("wsd_transformer").model.get_ref("tok2vec")
+    texts = [*filter(None, TEXTS), "Naïve 😀 plants' workers didn't go. " * 40]
+    docs = [nlp.make_doc(text) for text in texts]
+    theirs, _ = chain_forward(tok2vec, docs, False)
+    assert np.allclose(np.concatenate(tok2vec.predict(docs)), np.concatenate(theirs), atol=1e-4)
+
+
+def test_the_limit_on_input_files_does_not_hold_for_weights(trained, monkeypatch):
+    path = trained("wsd_transformer")
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
+    assert spacy.load(path)(TEXTS[0])[2]._.sense == "factory"
 
 
 def test_wsd_runs_an_export_by_its_path(trained):
