@@ -92,6 +92,8 @@ class EncoderShim(SteadyShim, HFShim):
         if self.frozen_layers is not None:
             self._freeze(self.frozen_layers)
         with autocast(self.device):
+            # Or else the base class turns autocast off again on a GPU.
+            self._mixed_precision = torch.is_autocast_enabled("cuda")
             output, backprop = super().begin_update(inputs)
         return BaseModelOutput(last_hidden_state=output.last_hidden_state.float()), backprop
 
