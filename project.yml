@@ -22,7 +22,13 @@ vars:
   head: "components.wsd_transformer.model"
   base_encoder: "sentence-transformers/all-mpnet-base-v2"
   transformer: "${vars.spacy} train configs/transformer.cfg --${vars.head}.definition_encoder ${vars.base_encoder} --${vars.head}.cache training/definitions --training.patience 0"
-  base_size: "--vars.encoder ${vars.base_encoder} --${vars.head}.width 256 --${vars.head}.tok2vec.frozen_layers 4 --${vars.head}.tok2vec.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.00007"
+  base_size: "--vars.encoder ${vars.base_encoder} --${vars.head}.width 256"
+  rate: "--training.optimizer.learn_rate.initial_rate"
+  warmup: "--training.optimizer.learn_rate.warmup_steps"
+  finetune: "${vars.spacy} train configs/finetune.cfg --paths.train corpus/taught/core --paths.dev corpus/all-words/dev --corpora.train.raw true --training.patience 0 --gpu-id ${vars.gpu}"
+  teach: "${vars.spacy} wsd teach training/teacher/model-last --gpu-id ${vars.gpu}"
+  score_all: "${vars.spacy} wsd evaluate corpus/all-words/test.spacy"
+  books: "corpus/books/gutenberg"
   nltk: "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 
 directories: ["assets", "corpus", "metrics", "packages", "training", "vectors"]
@@ -52,6 +58,14 @@ assets:
     url: "${vars.nltk}/state_union.zip"
     description: "State of the Union addresses, as unlabelled text"
     extra: true
+  - dest: "assets/inaugural.zip"
+    url: "${vars.nltk}/inaugural.zip"
+    description: "Inaugural addresses, as unlabelled text"
+    extra: true
+  - dest: "assets/gutenberg.zip"
+    url: "${vars.nltk}/gutenberg.zip"
+    description: "Books from Project Gutenberg, as unlabelled text"
+    extra: true
 
 workflows:
   all: [convert, vectors, train, retrain, evaluate, package]
@@ -60,7 +74,9 @@ workflows:
   yarowsky: [convert, train-yarowsky]
   blstm-all-words: [convert-all-words, vectors, train-blstm-all-words]
   transformer: [convert, train-transformer]
-  built-in: [convert-all-words, train-teacher, teach, train-student, export, evaluate-export]
+  transformer-all-words: [convert-all-words, train-base]
+  built-in:
+    [convert-all-words, train-teacher, teach, train-student, finetune-student, export, evaluate-export]
 
 commands:
   - name: convert
@@ -138,7 +154,7 @@ commands:
   - name: train-transformer
     help: "Train and score a base-size wsd_transformer on SensEval-3"
     script:
-      - "${vars.transformer} ${vars.base_size} ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --vars.max_bytes 240 --training.max_steps 600 --training.eval_frequency 600 --output training/transformer"
+      - "${vars.transformer} ${vars.base_size} ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --training.batcher.size 4000 ${vars.rate} 0.00005 ${vars.warmup} 100 --training.max_steps 1200 --training.eval_frequency 1200 --output training/transformer"
       - "${vars.score} --model training/transformer/model-last --output metrics/transformer.json"
     deps: ["configs/transformer.cfg", "corpus/senseval3"]
     outputs: ["metrics/transformer.json"]
@@ -146,7 +162,7 @@ commands:
   - name: convert-all-words
     help: "Prepare WordNet 3.0, SemCor and the all-words test sets"
     script:
-      - "${vars.spacy} wsd wordnet omw-en:2.0 corpus/wordnet.inventory --examples corpus/all-words/train/wordnet.spacy"
+      - "${vars.spacy} wsd wordnet omw-en:2.0 corpus/wordnet.inventory --examples corpus/all-words/train/wordnet.spacy --definitions corpus/all-words/definitions.spacy"
       - "${vars.spacy} wsd convert assets/semcor3.0.tar.gz corpus/all-words/train/semcor.spacy --dev corpus/all-words/dev/semcor.spacy --dev-share 0.025"
       - "${vars.spacy} wsd convert assets/WSD_Unified_Evaluation_Datasets.zip corpus/all-words/dev/semeval2007.spacy --only semeval2007.data.xml"
       - "${vars.spacy} wsd convert assets/WSD_Unified_Evaluation_Datasets.zip corpus/all-words/test.spacy --only ALL.data.xml"
@@ -157,33 +173,55 @@ commands:
     help: "Train and score one BLSTM for the whole vocabulary"
     script:
       - "${vars.spacy} train configs/blstm.cfg ${vars.all_words} --paths.train corpus/all-words/train/semcor.spacy --paths.vectors vectors/glove --training.batcher.size 32 --training.max_steps 600 --training.eval_frequency 300 --output training/blstm-all-words"
-      - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/blstm-all-words/model-best --output metrics/blstm-all-words.json"
+      - "${vars.score_all} --model training/blstm-all-words/model-best --output metrics/blstm-all-words.json"
     deps: ["configs/blstm.cfg", "corpus/all-words", "vectors/glove"]
     outputs: ["metrics/blstm-all-words.json"]
 
-  - name: train-teacher
+  - name: train-base
     help: "Train and score a base-size wsd_transformer on SemCor and WordNet's examples"
     script:
-      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.short_share 0.0 --training.max_steps 1800 --training.eval_frequency 900 --output training/teacher"
-      - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/teacher/model-last --output metrics/teacher.json"
+      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.short_share 0.0 --${vars.head}.tok2vec.frozen_layers 4 --${vars.head}.tok2vec.dropout 0.0 ${vars.rate} 0.00007 --training.max_steps 1800 --training.eval_frequency 900 --output training/base"
+      - "${vars.score_all} --model training/base/model-last --output metrics/base.json"
+    deps: ["configs/transformer.cfg", "corpus/all-words"]
+    outputs: ["training/base/model-last"]
+
+  - name: train-teacher
+    help: "Train and score a large wsd_transformer on the same data"
+    script:
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.raw true --vars.encoder FacebookAI/roberta-large --${vars.head}.width 256 --${vars.head}.tok2vec.frozen_layers 6 --${vars.head}.head_rate_factor 40.0 --training.batcher.size 4000 ${vars.rate} 0.000035 ${vars.warmup} 150 --training.max_steps 1000 --training.eval_frequency 1000 --output training/teacher"
+      - "${vars.score_all} --model training/teacher/model-last --gpu-id ${vars.gpu} --output metrics/teacher.json"
     deps: ["configs/transformer.cfg", "corpus/all-words"]
     outputs: ["training/teacher/model-last"]
 
   - name: teach
     help: "Record the teacher's probabilities for the training data and for unlabelled text"
     script:
-      - "${vars.spacy} wsd teach training/teacher/model-last corpus/all-words/train/semcor.spacy --output corpus/taught/semcor.spacy"
-      - "${vars.spacy} wsd teach training/teacher/model-last assets/masc_tagged.zip assets/state_union.zip --remove '_\\S*' --output corpus/taught/text.spacy"
-      # The teacher reads only long windows well, so WordNet's short examples keep just their gold.
-      - "${vars.spacy} wsd wordnet omw-en:2.0 corpus/taught/wordnet.inventory --examples corpus/taught/wordnet.spacy"
-    deps: ["training/teacher/model-last", "assets/masc_tagged.zip", "assets/state_union.zip"]
+      - "${vars.teach} corpus/all-words/train --output corpus/taught/core/labelled.spacy"
+      - "${vars.teach} assets/masc_tagged.zip assets/state_union.zip assets/inaugural.zip --remove '_\\S*' --output corpus/taught/core/text.spacy"
+      - "${vars.teach} corpus/all-words/definitions.spacy --output corpus/taught/definitions.spacy"
+      # Only the prose: the archive holds verse and the Bible too.
+      - "python -m zipfile -e assets/gutenberg.zip corpus/books"
+      - "${vars.teach} ${vars.books}/austen-emma.txt ${vars.books}/austen-persuasion.txt ${vars.books}/bryant-stories.txt ${vars.books}/carroll-alice.txt ${vars.books}/chesterton-brown.txt ${vars.books}/chesterton-thursday.txt ${vars.books}/edgeworth-parents.txt ${vars.books}/melville-moby_dick.txt --remove _ --output corpus/taught/books.spacy"
+    deps:
+      - "training/teacher/model-last"
+      - "assets/masc_tagged.zip"
+      - "assets/state_union.zip"
+      - "assets/inaugural.zip"
+      - "assets/gutenberg.zip"
     outputs: ["corpus/taught"]
 
   - name: train-student
     help: "Train a small wsd_transformer on the gold senses and the teacher's"
     script:
-      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 10.0 --${vars.head}.tok2vec.dropout 0.0 --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100 --training.max_steps 4400 --training.eval_frequency 2200 --output training/student"
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 5.0 --${vars.head}.tok2vec.dropout 0.05 --training.batcher.size 8000 ${vars.rate} 0.0005 ${vars.warmup} 300 --training.max_steps 2800 --training.eval_frequency 1400 --output training/student-broad"
     deps: ["configs/transformer.cfg", "corpus/taught"]
+    outputs: ["training/student-broad/model-last"]
+
+  - name: finetune-student
+    help: "Go on without the books and the definitions, in which rare senses are as common as any"
+    script:
+      - "${vars.finetune} --paths.source training/student-broad/model-last --training.batcher.size 3000 ${vars.rate} 0.0002 ${vars.warmup} 100 --training.max_steps 3600 --training.eval_frequency 600 --output training/student"
+    deps: ["configs/finetune.cfg", "training/student-broad/model-last"]
     outputs: ["training/student/model-last"]
 
   - name: export
@@ -196,8 +234,8 @@ commands:
   - name: evaluate-export
     help: "Score the export on gold targets and on raw text"
     script:
-      - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/export --output metrics/export.json"
-      - "${vars.spacy} wsd evaluate corpus/all-words/test.spacy --model training/export --raw --output metrics/export-raw.json"
+      - "${vars.score_all} --model training/export --output metrics/export.json"
+      - "${vars.score_all} --model training/export --raw --output metrics/export-raw.json"
       - "${vars.spacy} wsd evaluate corpus/all-words/dev/semcor.spacy --model training/export --raw --output metrics/export-semcor-raw.json"
     deps: ["training/export", "corpus/all-words"]
     outputs: ["metrics/export.json", "metrics/export-raw.json"]

@@ -19,8 +19,8 @@ MILLION = 999_999
 
 
 def shaped(folder, shape, characters, skip=0):
-    """A folder's text as tweets, articles or one document."""
-    sizes = {"tweets": 120, "articles": 3000, "document": MILLION}
+    """A folder's text as tweets, articles, chapters or one document."""
+    sizes = {"tweets": 120, "articles": 3000, "chapter": MILLION // 10, "document": MILLION}
     files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
     words = (word for path in cycle(files) for word in path.read_text("latin-1").split())
     text, length = [], 0
@@ -76,23 +76,25 @@ def interfaces(model, folder, volume):
             nlp.pipe(texts, n_process=2, batch_size=1 + len(texts) // 8)
         ),
     }
-    runs = [(shape, name, int(volume)) for shape in ("tweets", "articles") for name in calls]
-    runs += [("articles", "nlp.pipe", 10 * int(volume)), ("document", "nlp(text)", MILLION)]
-    for shape, name, size in runs:
+    shapes = "tweets", "articles"
+    runs = [(shape, "", name, int(volume)) for shape in shapes for name in calls]
+    runs += [
+        (shape, " x10", name, 10 * int(volume)) for shape in shapes for name in list(calls)[1:]
+    ]
+    runs += [("chapter", "", "nlp(text)", MILLION // 10), ("document", "", "nlp(text)", MILLION)]
+    for shape, label, name, size in runs:
         texts = list(shaped(folder, shape, size, skip))
         skip += count_words(texts)
         speed = count_words(texts) / seconds(lambda: calls[name](texts))  # noqa: B023
-        found[f"{shape.capitalize()}{' x10' * (size == 10 * int(volume))}, {name}"] = speed
+        found[f"{shape.capitalize()}{label}, {name}"] = speed
     return found | {"Peak MB": peak_megabytes()}
 
 
 def stream(model, folder, volume):
-    """Memory after the first tenth of a stream, and at its end."""
-    nlp = load(model, folder)
-    drain(nlp.pipe(shaped(folder, "articles", int(volume))))
-    early = megabytes()
-    drain(nlp.pipe(shaped(folder, "articles", 9 * int(volume), skip=int(volume))))
-    return {"early": early, "late": megabytes()}
+    """Memory after each fifth of a stream."""
+    nlp, texts = load(model, folder), list(shaped(folder, "articles", 5 * int(volume)))
+    fifth = len(texts) // 5
+    return [megabytes() for i, _ in enumerate(nlp.pipe(texts), 1) if i % fifth == 0]
 
 
 def pipeline(model, folder, volume):
@@ -168,8 +170,8 @@ def encoder_share(folder, volume):
     whole = seconds(lambda: drain(nlp.pipe(texts)))
     wsd = nlp.get_pipe("wsd")
     batch, _ = wsd.predict(map(nlp.make_doc, texts))
-    windows = list(wsd.network.windows(batch))
-    return seconds(lambda: drain(wsd.network.run(windows, OUTPUTS[:1]))) / whole
+    calls = list(wsd.network.calls(batch))
+    return seconds(lambda: drain(wsd.network.run(calls, OUTPUTS[:1]))) / whole
 
 
 def overhead(model, folder, volume):

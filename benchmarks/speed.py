@@ -22,7 +22,7 @@ COMPONENTS = {
 # Name -> model, its scores on ALL, and its share of the volume.
 ALL_WORDS = {
     "wsd": ("wsd", "export", 2),
-    "wsd_transformer, base size": ("training/teacher/model-last", "teacher", 0.2),
+    "wsd_transformer, base size": ("training/base/model-last", "base", 0.2),
     "wsd_blstm": ("training/blstm-all-words/model-best", "blstm-all-words", 1),
     "en_core_web_sm": ("en_core_web_sm", None, 1),
 }
@@ -112,10 +112,10 @@ def costs(text, volume, folder):
     row("wsd: one short sentence", f"{1000 * start['latency']:.1f} ms")
     row("wsd: add_pipe to first result", f"{start['first']:.2f} s, {start['added']:.0f} MB added")
     row("wsd: time outside the encoder", f"{1 - probe('encoder_share', text, 2 * volume):.0%}")
-    memory = probe("stream", "wsd", text, volume)
+    memory = probe("stream", "wsd", text, 5 * volume)
     row(
-        "wsd: memory after a tenth of a stream, and after all",
-        "{early:.0f} and {late:.0f} MB".format(**memory),
+        "wsd: memory after each fifth of a stream",
+        ", ".join(f"{size:.0f}" for size in memory) + " MB",
     )
     row("Importing the plugin", f"{probe('plugin_import'):.3f} s")
     for name, floor in [("wsd_blstm", "tokenizer plus network"), ("wsd_yarowsky", "tokenizer")]:

@@ -170,8 +170,10 @@ def reading_saved(source: str | Path) -> Iterator[None]:
     """Turn the many ways in which a library fails on a damaged file into one message."""
     try:
         yield
-    except (WSDError, MemoryError, ImportError):
+    except (WSDError, MemoryError):
         raise
+    except ImportError as error:
+        raise InputError.at(source, None, f"this needs another package. {error}") from error
     except Exception as error:
         problem = "this is missing, damaged or incomplete. Copy, install or build it again."
         cause = shorten(f"{type(error).__name__}: {error}", 120)

@@ -5,7 +5,7 @@ of 500 bytes fits an encoder that takes 512 pieces, whatever the text and the to
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,11 @@ class Window(NamedTuple):
     tokens: slice
     text: str
     spans: Spans  # Where each token starts and ends in `text`.
+
+
+def piece_limit(tokenizer: Any) -> int:
+    """Where a Hugging Face tokenizer cuts a window that one huge token has made too long."""
+    return min(MAX_PIECES, int(tokenizer.model_max_length))
 
 
 def token_spans(doc: Doc) -> Spans:

@@ -1,4 +1,4 @@
-"""What the commands share: the application, error reports, tables and loading a model."""
+"""What the commands share: the application, its options, checks on output, and messages."""
 
 import sys
 from collections.abc import Callable

@@ -87,8 +87,9 @@ def wordnet(
         write_docs((make_doc(passage, nlp) for passage in passages), examples)
         say(f"Wrote {len(passages):,} examples to {examples}")
     if definitions:
-        write_docs((make_doc(p, nlp) for p in read_wordnet_definitions(inventory)), definitions)
-        say(f"Wrote {len(inventory.glosses):,} definitions to {definitions}")
+        passages = list(read_wordnet_definitions(inventory))
+        write_docs((make_doc(passage, nlp) for passage in passages), definitions)
+        say(f"Wrote {sum(len(p.mentions) for p in passages):,} definitions to {definitions}")
 
 
 def _some(names: list[str]) -> str:

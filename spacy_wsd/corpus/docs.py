@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 from ..annotations import GOLD_KEY, write_mentions
 from ..errors import InputError
 from ..files import check_format, reading_saved, replacing, walk
-from ..process import remember_msgpack_plugins
+from ..msgpack_plugins import remember_msgpack_plugins
 from .passages import Passage
 
 

@@ -47,13 +47,13 @@ def create_reader(
         for doc in read_docs(Path(path), nlp.vocab):
             if is_complete(doc) and not learn_untagged:
                 write_mentions(doc, read_mentions(doc))
-            # A teacher's Docs are one window each already.
-            is_long = max_bytes and TEACHER_KEY not in doc.user_data
-            for piece in split(doc, max_bytes) if is_long else [doc]:
-                is_full = is_complete(piece) or TEACHER_KEY in piece.user_data
-                shorten = is_full and chooser.random() < short_share
+            # A teacher has cut its Docs already, and speaks of words far from a given target.
+            is_taught = TEACHER_KEY in doc.user_data
+            is_raw = raw or (is_taught and max_bytes > 0)
+            for piece in split(doc, max_bytes) if max_bytes and not is_taught else [doc]:
+                shorten = (is_taught or is_complete(piece)) and chooser.random() < short_share
                 for reference in split(piece, chooser.choice(SHORT_BYTES)) if shorten else [piece]:
-                    yield make_example(nlp, reference, raw=raw)
+                    yield make_example(nlp, reference, raw=is_raw)
 
     return read
 

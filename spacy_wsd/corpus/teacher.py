@@ -46,12 +46,17 @@ def copy_teacher(source: Doc, piece: Doc, start: int, end: int) -> None:
         }
 
 
+def teacher_abstains(doc: Doc) -> bool:
+    """Whether "no sense" was among a teacher's choices."""
+    return TEACHER_KEY in doc.user_data and bool((doc.user_data[TEACHER_KEY]["rows"] < 0).any())
+
+
 def read_teacher(
     doc: Doc, predicted: Doc, inventory: Inventory
-) -> tuple[list[Target], NDArray[np.float16]]:
+) -> tuple[list[Target], NDArray[np.float32]]:
     """The targets that fit the tokens of `predicted`, and their candidates' probabilities."""
     if not (saved := doc.user_data.get(TEACHER_KEY)):
-        return [], np.zeros(0, np.float16)
+        return [], np.zeros(0, np.float32)
     if saved["inventory"] != inventory.fingerprint:
         raise WSDError("The corpus was taught with other senses. Give the teacher's paths.senses.")
     spans, offsets, sizes = token_spans(predicted), saved["offsets"], saved["sizes"]
@@ -64,4 +69,4 @@ def read_teacher(
         Target(first, last + 1, rows[a:b])
         for (first, last), (a, b) in zip(edges[kept].tolist(), bounds, strict=True)
     ]
-    return targets, saved["probs"][candidates]
+    return targets, saved["probs"][candidates].astype(np.float32)

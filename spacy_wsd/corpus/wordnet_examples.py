@@ -35,8 +35,12 @@ def read_wordnet_examples(inventory: Inventory, nlp: Language) -> Iterator[Passa
 
 
 def read_wordnet_definitions(inventory: Inventory) -> Iterator[Passage]:
-    """Runs of "word: definition.", so that every synset is met at least once."""
-    entries = (_definition(inventory, concept) for concept in inventory.glosses)
+    """Runs of "word: definition.", which show senses that no corpus has."""
+    entries = (
+        _definition(inventory, concept)
+        for concept, gloss in inventory.glosses.items()
+        if gloss.definition
+    )
     for run in batches(entries, len(inventory), DEFINITION_CHARACTERS, lambda p: len(p.text)):
         yield _join(run, " ")
 

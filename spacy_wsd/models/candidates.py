@@ -68,6 +68,14 @@ class Candidates:
         spans = np.array([target[:2] for target in self.flat], dtype=np.int64).reshape(-1, 2)
         return np.asarray(spans + offsets[:, None])
 
+    @cached_property
+    def right(self) -> NDArray[np.bool_]:
+        """In training, each target's gold senses, or else those that a teacher prefers."""
+        if not len(self.truths):
+            return self.truths > 0
+        highest = np.maximum.reduceat(self.truths, self.sizes.cumsum() - self.sizes)
+        return np.asarray(self.truths > highest[self.owners] / 2)
+
     def parts(self, size: int) -> Iterator[tuple[slice, slice]]:
         """The targets and the candidates of each run of `size` targets."""
         for start in range(0, len(self.sizes), size):

@@ -12,7 +12,7 @@ from ..files import replacing
 from ..inventory.core import Inventory
 from .precision import autocast
 
-MAX_PIECES = 40
+DEFINITION_PIECES = 40
 BATCH_SIZE = 128
 
 
@@ -54,7 +54,7 @@ def _encode(texts: list[str], encoder_name: str) -> NDArray[np.float16]:
     device = get_torch_default_device()
     tokenizer = AutoTokenizer.from_pretrained(encoder_name)
     encoder = AutoModel.from_pretrained(encoder_name).to(device).eval().requires_grad_(False)
-    pieces = tokenizer(texts, truncation=True, max_length=MAX_PIECES)["input_ids"]
+    pieces = tokenizer(texts, truncation=True, max_length=DEFINITION_PIECES)["input_ids"]
     order = np.argsort([len(ids) for ids in pieces], kind="stable")
     vectors = np.zeros((len(texts), encoder.config.hidden_size), dtype=np.float16)
     starts = range(0, len(texts), BATCH_SIZE)

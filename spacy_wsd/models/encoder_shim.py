@@ -1,26 +1,27 @@
 """Running a Hugging Face encoder economically. Needs the `transformers` extra."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
+from spacy.training import minibatch_by_padded_size
 from spacy_transformers.layers.hf_shim import HFShim
 from thinc.api import torch2xp, xp2torch
 from thinc.types import ArgsKwargs
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers.modeling_outputs import BaseModelOutput
 
-from ..batching import batches
-from ..windows import MAX_PIECES, Window, windows
+from ..windows import Window, piece_limit, windows
 from .pooling import mean_over_overlaps
 from .precision import autocast
 from .shims import SteadyShim
 
-# A CPU is fastest on what fits its caches, and a GPU on much more.
-CPU_CHARACTERS, GPU_CHARACTERS = 4_000, 100_000
+# Padded characters in a call. A CPU predicts fastest on what fits its caches.
+SMALL_CALL, LARGE_CALL = 4_000, 100_000
 # Not cuDNN's, which plans anew for each shape of batch.
 ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -42,11 +43,11 @@ class EncoderShim(SteadyShim, HFShim):
             for first, doc in zip(firsts, docs, strict=False)
             for window in windows(doc, max_bytes)
         ]
-        # Windows of like length need little padding.
-        placed.sort(key=lambda pair: len(pair[1].text))
-        limit = CPU_CHARACTERS if self.device.type == "cpu" and not is_train else GPU_CHARACTERS
         vectors = torch.zeros(firsts[-1], self._model.config.hidden_size, device=self.device)
-        for group in batches(placed, len(placed), limit, lambda pair: len(pair[1].text)):
+        limit = LARGE_CALL if is_train or self.device.type != "cpu" else SMALL_CALL
+        for group in minibatch_by_padded_size(
+            placed, limit, buffer=len(placed), get_length=lambda pair: len(pair[1].text)
+        ):
             places = [np.arange(w.tokens.start, w.tokens.stop) + first for first, w in group]
             vectors[np.concatenate(places)] = self._encode([w for _, w in group], is_train)
 
@@ -63,7 +64,7 @@ class EncoderShim(SteadyShim, HFShim):
             [window.text for window in group],
             padding=True,
             truncation=True,
-            max_length=min(MAX_PIECES, tokenizer.model_max_length),
+            max_length=piece_limit(tokenizer),
             return_offsets_mapping=True,
         )
         inputs = {
@@ -74,12 +75,23 @@ class EncoderShim(SteadyShim, HFShim):
         is_token = np.arange(lengths.max()) < lengths[:, None]
         token_spans = np.zeros((*is_token.shape, 2), dtype=np.int64)
         token_spans[is_token] = np.concatenate([window.spans for window in group])
-        with sdpa_kernel(ATTENTION):
+        with sdpa_kernel(ATTENTION) if self.device.type == "cuda" else nullcontext():
             states = self(ArgsKwargs((), inputs), is_train)[0].last_hidden_state
         tokens = mean_over_overlaps(
             torch.from_numpy(token_spans).to(self.device), piece_spans, states
         )
         return tokens.flatten(0, 1)[np.flatnonzero(is_token)].float()
+
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        # With a tokenizer that gives no offsets, a long Doc arrives as thousands of windows.
+        limit = SMALL_CALL if self.device.type == "cpu" else LARGE_CALL
+        count = 1 + limit // inputs.kwargs["input_ids"].shape[1]
+        parts = zip(*(x.split(count) for x in inputs.kwargs.values()), strict=True)
+        states = [
+            SteadyShim.predict(self, ArgsKwargs((), dict(zip(inputs.kwargs, part, strict=True))))[0]
+            for part in parts
+        ]
+        return BaseModelOutput(last_hidden_state=torch.cat(states).float())
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
         for name, module in self._model.named_modules():

@@ -6,14 +6,14 @@ depend on its batch-mates. Single windows on a thread pool are nearly as fast.
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..files import reading_saved
-from ..process import thread_count
+from ..threads import thread_count
 from ..windows import windows
 from .candidates import N_NO_SENSE, Candidates, Floats, Ints
 from .letter_case import letter_cases
@@ -24,8 +24,8 @@ OUTPUTS = ("scores", "targets", "tokens")
 MAX_THREADS = 8
 
 
-class Window(NamedTuple):
-    """A call's inputs, and the targets and candidates of the batch that it answers for."""
+class Call(NamedTuple):
+    """One window's inputs, and the targets and candidates of the batch that it answers for."""
 
     doc: Doc
     tokens: slice
@@ -65,25 +65,26 @@ class OnnxNetwork:
 
     def scores(self, batch: Candidates) -> Floats:
         """A score for each candidate. Each Doc's targets must be in the order of the text."""
-        parts = [outputs[0] for _, outputs in self.run(self.windows(batch), OUTPUTS[:1])]
+        parts = [outputs[0] for _, outputs in self.run(self.calls(batch), OUTPUTS[:1])]
         return np.concatenate(parts) if parts else np.zeros(0, dtype=np.float32)
 
     def run(
-        self, windows: Iterable[Window], outputs: Sequence[str]
-    ) -> Iterator[tuple[Window, list[Floats]]]:
-        def call(window: Window) -> tuple[Window, list[Floats]]:
-            return window, self._session.run(outputs, window.inputs)
+        self, calls: Iterable[Call], outputs: Sequence[str]
+    ) -> Iterator[tuple[Call, list[Floats]]]:
+        def answer(call: Call) -> tuple[Call, list[Floats]]:
+            return call, self._session.run(outputs, call.inputs)
 
-        calls = list(windows)
-        threads = min(len(calls), thread_count(), MAX_THREADS)
-        if threads < 2:
-            yield from map(call, calls)
+        rest = iter(calls)
+        first = list(islice(rest, min(thread_count(), MAX_THREADS)))
+        if len(first) < 2:
+            yield from map(answer, chain(first, rest))
         else:
-            with ThreadPoolExecutor(threads) as pool:
-                yield from pool.map(call, calls)
+            # The threads start on the first calls while this one prepares the others.
+            with ThreadPoolExecutor(len(first)) as pool:
+                yield from pool.map(answer, chain(first, rest))
 
-    def windows(self, batch: Candidates) -> Iterator[Window]:
-        """The windows that hold a target's first token."""
+    def calls(self, batch: Candidates) -> Iterator[Call]:
+        """A call for each window that holds a target's first token."""
         # Rows past the network's own were added by a user, and are scored elsewhere.
         rows = np.where(batch.rows < self.n_rows, batch.rows, 0) % (self.n_rows + N_NO_SENSE)
         firsts = np.append(0, batch.sizes.cumsum()).tolist()
@@ -112,6 +113,6 @@ class OnnxNetwork:
                         rows[candidates],
                     )
                     inputs = dict(zip(INPUTS, arrays, strict=True))
-                    yield Window(doc, tokens, targets, candidates, inputs)
+                    yield Call(doc, tokens, targets, candidates, inputs)
             target_offset += len(doc_targets)
             token_offset += len(doc)

@@ -91,12 +91,12 @@ def _init(
             means = [static_vectors(vocab, w).sum(0) / max(len(w), 1) for w in words]
             _overwrite(network.senses.weight[:-N_NO_SENSE], np.stack(means))
         elif sense_init == "contexts":
-            informative = np.delete(contexts.places, context, axis=1)[X.owners[Y > 0]]
+            informative = np.delete(contexts.places, context, axis=1)[X.owners[X.right]]
             content = static_vectors(vocab, contexts.hashes) * contexts.is_content[:, None]
             sums = np.zeros(network.senses.weight.shape, dtype=np.float32)
-            np.add.at(sums, X.rows[Y > 0], [content[row].sum(0) for row in informative])
+            np.add.at(sums, X.rows[X.right], [content[row].sum(0) for row in informative])
             counts = np.zeros(len(sums), dtype=np.float32)
-            np.add.at(counts, X.rows[Y > 0], contexts.is_content[informative].sum(1))
+            np.add.at(counts, X.rows[X.right], contexts.is_content[informative].sum(1))
             _overwrite(network.senses.weight, sums / counts.clip(min=1)[:, None])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from .candidates import Candidates, Floats
 from .contexts import unit
-from .onnx_network import OUTPUTS, OnnxNetwork, Window
+from .onnx_network import OUTPUTS, Call, OnnxNetwork
 
 # These were fitted on CoarseWSD's training data and a few model-written sentences.
 TOPIC_DECAY = 0.9
@@ -30,8 +30,8 @@ class Prototypes:
     moments: Floats | None = None
 
     def fit_moments(self, network: OnnxNetwork, sample: Candidates) -> None:
-        parts = network.run(network.windows(sample), OUTPUTS[2:])
-        tokens = np.concatenate([vectors[_is_word(window)] for window, (vectors,) in parts])
+        parts = network.run(network.calls(sample), OUTPUTS[2:])
+        tokens = np.concatenate([vectors[_is_word(call)] for call, (vectors,) in parts])
         spread = tokens.std(0)
         self.moments = np.stack([tokens.mean(0), spread.clip(min=np.median(spread) / 2 + 1e-6)])
 
@@ -52,25 +52,25 @@ class Prototypes:
     ) -> tuple[Floats, list[Floats]]:
         """The network's scores, and a unit vector for each of the `wanted` targets, in order."""
         scores, vectors = [], []
-        for window, (part, targets, tokens) in network.run(network.windows(batch), OUTPUTS):
+        for call, (part, targets, tokens) in network.run(network.calls(batch), OUTPUTS):
             scores.append(part)
-            first, last = wanted.searchsorted([window.targets.start, window.targets.stop])
+            first, last = wanted.searchsorted([call.targets.start, call.targets.stop])
             if first < last:
                 starts = [batch.flat[i].start for i in wanted[first:last]]
-                own = targets[wanted[first:last] - window.targets.start]
-                vectors += list(self._embed(window, starts, own, tokens))
+                own = targets[wanted[first:last] - call.targets.start]
+                vectors += list(self._embed(call, starts, own, tokens))
         return np.concatenate(scores), vectors
 
     def _embed(
-        self, window: Window, starts: list[int], targets: Floats, tokens: Floats
+        self, call: Call, starts: list[int], targets: Floats, tokens: Floats
     ) -> Iterator[Floats]:
         """Each target's own vector, beside that of the content words near it."""
         assert self.moments is not None
         mean, spread = self.moments
-        content = np.flatnonzero([t.is_alpha and not t.is_stop for t in window.doc[window.tokens]])
+        content = np.flatnonzero([t.is_alpha and not t.is_stop for t in call.doc[call.tokens]])
         words = (tokens[content] - mean) / spread
         for start, target in zip(starts, targets, strict=True):
-            weights = TOPIC_DECAY ** np.abs(content + window.tokens.start - start)
+            weights = TOPIC_DECAY ** np.abs(content + call.tokens.start - start)
             halves = unit((target - mean) / spread), unit(weights @ words)
             yield unit(np.concatenate(halves)).astype(np.float32)
 
@@ -93,5 +93,5 @@ class Prototypes:
         return cls(**by_row, replacing=set(saved["replacing"]), moments=saved["moments"])
 
 
-def _is_word(window: Window) -> list[bool]:
-    return [not (token.is_punct or token.is_space) for token in window.doc[window.tokens]]
+def _is_word(call: Call) -> list[bool]:
+    return [not (token.is_punct or token.is_space) for token in call.doc[call.tokens]]

@@ -115,14 +115,14 @@ class SimilarityBLSTM(nn.Module):
         places: Tensor,  # (targets, 2 * wide_context + 1) among the words
         owners: Tensor,  # (candidates,)
         rows: Tensor,  # (candidates,)
-        truths: Tensor | None = None,  # (candidates,) when training
+        right: Tensor | None = None,  # (candidates,) when training
     ) -> Tensor:
         static = self.whiten(vectors)
         slots, middle = self.slots[rows], self.wide_context
         counts, sums = self.counts[slots, None, None], self.sums[slots]
-        if truths is not None:
+        if right is not None:
             # Leave each example out of its own centroid, as a new example will be.
-            own = ((truths > 0) & (slots > 0))[:, None, None].float()
+            own = (right & (slots > 0))[:, None, None].float()
             sums = sums - own * self.centroid_parts(self.pool(static, is_content, places))[owners]
             counts = (counts - own).clamp(min=0)
         if self.training:

@@ -21,7 +21,7 @@ from .sense_head import N_CATEGORIES, N_RANKS, SenseHead
 from .shims import ModuleShim
 
 DEFINITION_WIDTH = 256
-TARGETS_PER_CALL = 8192
+TARGETS_PER_HEAD_CALL = 8192
 
 
 def build_encoder(
@@ -91,7 +91,7 @@ def _forward(model: Model, batch: Candidates, is_train: bool) -> tuple[Floats, C
         return shim.run(arrays, is_train, backprop_input=True)
 
     if not is_train:
-        scores = [score(*part)[0] for part in batch.parts(TARGETS_PER_CALL)]
+        scores = [score(*part)[0] for part in batch.parts(TARGETS_PER_HEAD_CALL)]
         return np.concatenate(scores), lambda d_scores: None
     all_scores, backprop_head = score(slice(0, None), slice(0, None))
 

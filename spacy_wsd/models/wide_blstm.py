@@ -41,7 +41,7 @@ def _forward(model: Model, batch: Candidates, is_train: bool) -> tuple[Floats, C
     vectors = _word_vectors(network, batch.docs[0].vocab, hashes)
     word_ids = look_up(network.vocabulary.cpu().numpy().view(np.uint64), hashes) + 1
     words = (vectors, word_ids, hashes.view(np.int64), is_content)
-    return shim.run_on_contexts(batch, places, words, is_train, batch.truths)
+    return shim.run_on_contexts(batch, places, words, is_train, batch.right)
 
 
 def _word_vectors(network: SimilarityBLSTM, vocab: Vocab, hashes: Hashes) -> Floats:
@@ -62,7 +62,7 @@ def _init(model: Model, X: Candidates, Y: Floats, *, wide_context: int) -> None:
     counts = np.bincount(contexts.places.ravel(), minlength=len(contexts.hashes))
     has_vectors = vocab.vectors.size > 0
     commonest = np.argsort(-counts, kind="stable")[: 0 if has_vectors else LEARNED_WORDS]
-    seen = np.unique(X.rows[Y > 0])
+    seen = np.unique(X.rows[X.right])
     shim = cast(ModuleShim, model.shims[0])
     with shim.create(
         n_rows=len(inventory) + N_NO_SENSE,
@@ -80,7 +80,7 @@ def _init(model: Model, X: Candidates, Y: Floats, *, wide_context: int) -> None:
         if has_vectors:
             _fit_whitening(network, vectors, torch.from_numpy(counts).sqrt() * vectors.any(1))
         _embed_definitions(network, vocab, gloss_words(inventory, vocab))
-        _fit_centroids(network, X, Y, contexts, network.whiten(vectors))
+        _fit_centroids(network, X, contexts, network.whiten(vectors))
 
 
 def _fit_whitening(network: SimilarityBLSTM, vectors: torch.Tensor, weights: torch.Tensor) -> None:
@@ -108,7 +108,6 @@ def _embed_definitions(network: SimilarityBLSTM, vocab: Vocab, words: list[Hashe
 def _fit_centroids(
     network: SimilarityBLSTM,
     batch: Candidates,
-    truths: Floats,
     contexts: Contexts,
     table: torch.Tensor,
 ) -> None:
@@ -117,7 +116,7 @@ def _fit_centroids(
     for targets, candidates in batch.parts(TARGETS_PER_STEP):
         pooled = network.pool(table, is_content, torch.from_numpy(contexts.places[targets]))
         parts = network.centroid_parts(pooled)[batch.owners[candidates] - targets.start]
-        right, part_slots = torch.from_numpy(truths[candidates] > 0), slots[candidates]
+        right, part_slots = torch.from_numpy(batch.right[candidates]), slots[candidates]
         network.sums.index_add_(0, part_slots[right], parts[right])
         network.counts.index_add_(0, part_slots, right.float())
         network.word_means.index_add_(0, part_slots, parts)

@@ -15,8 +15,9 @@ from ..files import pack, unpack
 from ..inventory import Inventory, Sense
 from ..inventory.sense import find_sense
 from ..models.candidates import Candidates, Floats
-from ..process import make_fork_safe, remember_msgpack_plugins
+from ..msgpack_plugins import remember_msgpack_plugins
 from ..targets import Target, TargetFinder, longest_first
+from ..threads import make_fork_safe
 from .selection import Selection
 
 Prediction = tuple[Candidates, Floats]

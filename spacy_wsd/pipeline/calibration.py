@@ -15,9 +15,7 @@ _TEMPERATURES = np.geomspace(1 / 8, 8, 121)
 
 def fit_temperature(batch: Candidates, scores: Floats) -> float:
     """The divisor of the scores that makes the right senses likeliest."""
-
-    right = batch.truths > 0
-    return _likeliest(lambda t: np.bincount(batch.owners, batch.softmax(scores / t) * right))
+    return _likeliest(lambda t: np.bincount(batch.owners, batch.softmax(scores / t) * batch.right))
 
 
 def fit_binary_temperature(log_odds: Floats, agreed: Floats) -> float:

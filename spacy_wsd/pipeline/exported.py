@@ -38,12 +38,12 @@ class ExportedTagger(SenseComponent, Pipe):
         selection: Selection | None = None,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
+        if export is None:
+            _check_language("en", vocab)
         self.setup(vocab, name, threshold, selection or Selection(), scorer)
         self.export = export
         self._prototypes = Prototypes()
         self.cfg: dict[str, Any] = {}
-        if export is None:
-            self._check_language("en")
 
     def _prepare_process(self) -> None:
         super()._prepare_process()
@@ -63,14 +63,6 @@ class ExportedTagger(SenseComponent, Pipe):
             if (folder / "network.onnx").is_file():
                 return folder
         raise InputError.at(self.export, None, "no export here. Make one with `spacy wsd export`.")
-
-    def _check_language(self, lang: str) -> None:
-        if self.vocab.lang != lang:
-            raise WSDError(
-                f"This model is for the language '{lang}', and the pipeline is for "
-                f"'{self.vocab.lang}'. Only English is built in. For another language, train "
-                "wsd_yarowsky, wsd_blstm or wsd_transformer."
-            )
 
     def add_senses(self, path: str | Path, replace: bool = False) -> None:
         """Add the senses in a senses file, to compete with a word's own or to `replace` them."""
@@ -109,7 +101,7 @@ class ExportedTagger(SenseComponent, Pipe):
 
     def from_files(self, read: Callable[[str], tuple[bytes, str]]) -> None:
         cfg = unpack(*read("cfg"))
-        self._check_language(cfg["lang"])
+        _check_language(cfg["lang"], self.vocab)
         inventory = Inventory.from_bytes(*read("inventory"))
         self.network = OnnxNetwork(
             read("network.onnx"), read("tokenizer.json"), cfg["max_bytes"], cfg["n_rows"]
@@ -117,3 +109,12 @@ class ExportedTagger(SenseComponent, Pipe):
         self._prototypes = Prototypes.from_dict(unpack(*read("prototypes")))
         self.cfg = cfg
         self.use_inventory(inventory, cfg["lang"], use_tagger=not cfg["abstains"])
+
+
+def _check_language(lang: str, vocab: Vocab) -> None:
+    if vocab.lang != lang:
+        raise WSDError(
+            f"This model is for the language '{lang}', and the pipeline is for '{vocab.lang}'. "
+            "Only English is built in. For another language, train wsd_yarowsky, wsd_blstm or "
+            "wsd_transformer."
+        )

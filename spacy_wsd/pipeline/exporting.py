@@ -12,7 +12,7 @@ from ..files import pack
 from ..models.candidates import Candidates
 from ..models.prototypes import Prototypes
 from ..models.shims import ModuleShim
-from ..windows import MAX_PIECES, WINDOW_BYTES, SpanGetter
+from ..windows import WINDOW_BYTES, SpanGetter, piece_limit
 from .exported import ExportedTagger
 from .loading import blank_pipeline, sense_components
 from .trainable import SenseClassifier
@@ -32,7 +32,7 @@ def export_pipeline(nlp: Language) -> tuple[Language, float]:
     encoder = _find_encoder(nlp, component)
     tokenizer = Tokenizer.from_str(encoder.tokenizer.backend_tokenizer.to_str())
     tokenizer.no_padding()
-    tokenizer.enable_truncation(min(MAX_PIECES, encoder.tokenizer.model_max_length))
+    tokenizer.enable_truncation(piece_limit(encoder.tokenizer))
     get_spans = encoder.attrs["get_spans"]
     max_bytes = get_spans.max_bytes if isinstance(get_spans, SpanGetter) else WINDOW_BYTES
     head = cast(ModuleShim, component.model.shims[0]).module

@@ -18,10 +18,12 @@ from ..files import BUILT_IN, read_file
 from ..inventory import Entry, Inventory
 from ..inventory.loading import load_inventory
 from ..inventory.words import word_key
-from ..models.candidates import Candidates, with_no_sense
+from ..models.candidates import Candidates, Floats, with_no_sense
 from ..targets import Target, TargetFinder
 
 logger = logging.getLogger("spacy")
+
+MAX_REPORTS = 10
 
 Lesson = tuple[Target, list[float]]
 
@@ -59,6 +61,20 @@ def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: 
                     word_key(text), word_key(inventory.lemmas[row]), inventory.pos[row]
                 )
     return inventory
+
+
+def report_unknown_labels(
+    examples: Iterable[Example], finder: TargetFinder, reported: set[str]
+) -> None:
+    """For a model that trains on with the senses that it was saved with."""
+    for example in examples if len(reported) < MAX_REPORTS else ():
+        for mention in read_mentions(example.y):
+            span = mention_span(example.y, mention)
+            for label in set(mention.labels) - reported:
+                if finder.inventory.find(label, finder.given(span).rows) is None:
+                    reported.add(label)
+                    message = "The saved model has no sense '%s' for '%s', so it is not learned."
+                    logger.warning(f"{message} To add senses, train anew.", label, span.text)
 
 
 def _add_irregular_forms(inventory: Inventory) -> None:
@@ -105,17 +121,29 @@ def _surface(doc: Doc, mention: Mention) -> str:
 def supervise(examples: Iterable[Example], finder: TargetFinder, *, abstains: bool) -> Candidates:
     """Targets that teach something, and each candidate's share of the truth.
 
-    A target that has both gold and a teacher's opinion is learned twice, once from each.
+    Gold and a teacher's opinion add up, so a target that has both counts double.
     """
     docs, targets, truths = [], [], [np.zeros(0, np.float32)]
     for example in examples:
         lessons = _lessons(example, finder, abstains)
         taught, opinions = read_teacher(example.y, example.x, finder.inventory)
+        if lessons and taught:
+            lessons = _add_gold(lessons, taught, opinions)
         docs.append(example.x)
         targets.append([target for target, _ in lessons] + taught)
         shares = chain.from_iterable(shares for _, shares in lessons)
-        truths += [np.fromiter(shares, np.float32), opinions.astype(np.float32)]
+        truths += [np.fromiter(shares, np.float32), opinions]
     return Candidates(finder.inventory, docs, targets, np.concatenate(truths))
+
+
+def _add_gold(lessons: list[Lesson], taught: list[Target], opinions: Floats) -> list[Lesson]:
+    """Add lessons to the teacher's opinions, and return those that it has no opinion of."""
+    gold, first = dict(lessons), 0
+    for target in taught:
+        if shares := gold.pop(target, None):
+            opinions[first : first + len(shares)] += shares
+        first += len(target.rows)
+    return list(gold.items())
 
 
 def gold_lessons(example: Example, finder: TargetFinder, abstains: bool = False) -> list[Lesson]:

@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..annotations import is_complete
-from ..corpus.teacher import TEACHER_KEY
+from ..corpus.teacher import teacher_abstains
 from ..errors import WSDError
 from ..files import pack, reading_saved, unpack
 from ..inventory import Inventory
@@ -22,7 +22,7 @@ from ..targets import Target
 from .base import SenseComponent
 from .calibration import fit_temperature
 from .selection import Selection
-from .supervision import learn_inventory, supervise
+from .supervision import learn_inventory, report_unknown_labels, supervise
 
 Loss = Literal["softmax", "mse"]
 
@@ -48,6 +48,7 @@ class SenseClassifier(SenseComponent, TrainablePipe):
         self.loss = loss
         # `abstains`: the corpus showed which words have no sense, so the model can say so.
         self.cfg: dict[str, Any] = {"lang": vocab.lang, "abstains": False, "temperature": 1.0}
+        self._unknown_labels: set[str] | None = set()
 
     def initialize(
         self,
@@ -60,9 +61,10 @@ class SenseClassifier(SenseComponent, TrainablePipe):
         examples = list(get_examples())
         references = [example.y for example in examples]
         lang = (nlp.lang if nlp else self.vocab.lang) or ""
-        abstains = any(is_complete(doc) or TEACHER_KEY in doc.user_data for doc in references)
+        abstains = any(is_complete(doc) or teacher_abstains(doc) for doc in references)
         self.cfg = {"lang": lang, "abstains": abstains, "temperature": 1.0}
         self.use_inventory(learn_inventory(references, senses, lang), lang, use_tagger=not abstains)
+        self._unknown_labels = None  # The whole corpus has been checked.
         try:
             batch = supervise(examples, self.finder, abstains=abstains)
             if not batch.flat:
@@ -104,6 +106,8 @@ class SenseClassifier(SenseComponent, TrainablePipe):
         validate_examples(examples, "SenseClassifier.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        if self._unknown_labels is not None:
+            report_unknown_labels(examples, self.finder, self._unknown_labels)
         batch = supervise(examples, self.finder, abstains=self.cfg["abstains"])
         if batch.flat:
             scores, backprop = self.model.begin_update(batch)
@@ -142,13 +146,14 @@ class SenseClassifier(SenseComponent, TrainablePipe):
 
 
 def _softmax_loss(batch: Candidates, scores: Floats) -> tuple[float, Floats]:
-    probs, n = batch.softmax(scores), len(batch.sizes)
-    return float(-(batch.truths * np.log(probs + 1e-12)).sum() / n), (probs - batch.truths) / n
+    probs, truths = batch.softmax(scores), batch.truths
+    loss = -(truths * np.log(probs + 1e-12)).sum() / truths.sum()
+    return float(loss), (probs * batch.totals(truths) - truths) / truths.sum()
 
 
 def _squared_error(batch: Candidates, scores: Floats) -> tuple[float, Floats]:
     outputs = (1 + np.tanh(scores / 2)) / 2  # The sigmoid, without overflow.
-    errors = outputs - (batch.truths > 0)
+    errors = outputs - batch.right
     return float((errors**2).mean()), 2 * errors * outputs * (1 - outputs) / len(errors)
 
 

@@ -12,7 +12,7 @@ from threading import Thread
 from typing import Any
 
 from ..errors import WSDError, require_extra
-from ..process import set_thread_count, thread_count
+from ..threads import set_thread_count, thread_count
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 

@@ -1,16 +1,23 @@
 import numpy as np
 import pytest
 import spacy
-from support import DEMO, TEXTS, cli, examples_from, senses, train, transformer_config, write
+from spacy.cli.train import train as spacy_train
+from support import DEMO, ROOT, TEXTS, cli, examples_from, senses, train, transformer_config, write
 from thinc.layers.chain import forward as chain_forward
 
 from spacy_wsd import WSDError, errors, files
 from spacy_wsd.annotations import Mention
+from spacy_wsd.corpus.docs import make_doc, write_docs
 from spacy_wsd.corpus.passages import Passage
 from spacy_wsd.corpus.reader import create_reader
-from spacy_wsd.corpus.teacher import read_teacher
+from spacy_wsd.corpus.teacher import read_teacher, write_teacher
+from spacy_wsd.inventory import Entry, Inventory
+from spacy_wsd.models.candidates import with_no_sense
 from spacy_wsd.models.optimizers import create_adamw
 from spacy_wsd.pipeline.exporting import export_pipeline
+from spacy_wsd.pipeline.supervision import supervise
+from spacy_wsd.targets import TargetFinder
+from spacy_wsd.windows import windows
 
 
 def test_the_export_agrees_with_pytorch(trained):
@@ -104,3 +111,44 @@ def test_a_student_learns_from_a_teacher_alone(trained, tmp_path):
         nlp.update(examples, sgd=create_adamw(0.01))
     assert nlp.evaluate(examples_from(nlp))["wsd_f"] > 0.9
     assert nlp(TEXTS[0])[2]._.sense == "factory"
+
+
+def test_a_student_reads_all_that_the_teacher_spoke_of(trained, tmp_path):
+    nlp = spacy.load(trained("wsd"))
+    passage = Passage("The plant stands by the bank. " * 40, [Mention(4, 9, labels=("factory",))])
+    write_docs([make_doc(passage, nlp)], tmp_path / "gold.spacy")
+    cli("wsd", "teach", trained("wsd"), tmp_path / "gold.spacy", "-o", tmp_path / "taught.spacy")
+    (example,) = create_reader(tmp_path / "taught.spacy", max_bytes=480)(nlp)
+    assert windows(example.x, 480)[-1].tokens.stop == len(example.x)
+
+
+def test_gold_adds_to_a_teachers_opinion():
+    nlp = spacy.blank("en")
+    inventory = Inventory().extended([Entry("bank", "", "a"), Entry("bank", "", "b")])
+    finder = TargetFinder(inventory, "en")
+    (example,) = examples_from(nlp, [Passage("bank bank", [Mention(0, 4, labels=("b",))])])
+    targets = [with_no_sense(target) for target in finder.find(example.x)]
+    write_teacher(example.y, example.x, targets, np.array([0.5, 0.25, 0.25] * 2), inventory)
+    batch = supervise([example], finder, abstains=True)
+    assert batch.truths.tolist() == [0.5, 1.25, 0.25, 0.5, 0.25, 0.25]
+    assert batch.rows[batch.right].tolist() == [1, 0]
+
+
+def test_a_tokenizer_without_offsets(trained, monkeypatch):
+    nlp, text = spacy.load(trained("wsd_transformer")), " ".join(TEXTS * 20)
+    expected = senses(nlp(text))
+    (encoder,) = (n for n in nlp.pipeline[0][1].model.walk() if n.name == "transformer")
+    monkeypatch.setattr(type(encoder.tokenizer), "is_fast", False)
+    assert senses(nlp(text)) == expected
+
+
+def test_a_saved_model_trains_on_and_names_labels_that_it_lacks(trained, tmp_path, caplog):
+    text = "The plant stands here."
+    passages = [Passage(text, [Mention(4, 9, labels=(x,))]) for x in ("living", "spy")]
+    write_docs((make_doc(p, spacy.blank("en")) for p in passages), tmp_path / "new.spacy")
+    overrides = {f"paths.{name}": str(tmp_path / "new.spacy") for name in ("train", "dev")}
+    overrides |= {"paths.source": str(trained("wsd_transformer")), "training.max_steps": 60}
+    overrides["training.optimizer.learn_rate.initial_rate"] = 0.01
+    spacy_train(ROOT / "configs/finetune.cfg", tmp_path / "out", overrides=overrides)
+    assert spacy.load(tmp_path / "out/model-last")(text)[1]._.sense == "living"
+    assert caplog.text.count("no sense 'spy' for 'plant'") == 1
