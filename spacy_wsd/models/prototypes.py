@@ -14,7 +14,7 @@ from .onnx_network import OUTPUTS, Call, OnnxNetwork
 TOPIC_DECAY = 0.9
 SHARPNESS = 30.0
 # What to add to a similarity, so that an added sense wins half of the doubtful cases.
-EXAMPLE_BIAS, DEFINITION_BIAS = -0.02, 0.06
+EXAMPLE_BIAS, DEFINITION_BIAS = -0.02, 0.03
 
 
 @dataclass

@@ -8,6 +8,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations import covering_span
 from ..errors import InputError
 from ..inventory import Inventory, Sense
 from ..inventory.senses_file import read_senses
@@ -95,9 +96,10 @@ def _uses(nlp: Language, finder: TargetFinder, row: int) -> Iterator[Use]:
 
 
 def _defined(nlp: Language, inventory: Inventory, row: int, text: str) -> Use:
-    """The word, read beside what is said about it."""
-    lemma = inventory.lemmas[row]
-    return nlp.make_doc(f"{lemma}: {text}"), Target(0, len(nlp.make_doc(lemma)), (row,))
+    """The word, read after what is said about it. Before it, the word leans to a known sense."""
+    doc = nlp.make_doc(f"{text}, {inventory.lemmas[row]}")
+    span = covering_span(doc, len(text) + 2, len(doc.text))
+    return doc, Target(span.start, span.end, (row,))
 
 
 def _outline(nlp: Language, inventory: Inventory, row: int) -> Use:
