@@ -31,7 +31,8 @@ def make_doc(passage: Passage, nlp: Language) -> Doc:
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
     remember_msgpack_plugins()
-    doc_bin = DocBin(docs=docs, store_user_data=True)
+    # A corpus is text and spans. The other token attributes would take most of the memory.
+    doc_bin = DocBin(attrs=["ORTH"], docs=docs, store_user_data=True)
     with replacing(path) as draft:
         doc_bin.to_disk(draft)
 

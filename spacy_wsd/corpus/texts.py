@@ -1,5 +1,6 @@
 """Streaming raw text and JSONL, with memory that does not grow with the file."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +15,9 @@ JSONL_SUFFIXES = (".jsonl", ".ndjson")
 # spaCy's own limit on a text.
 MAX_CHARACTERS = 1_000_000
 MAX_LINE_BYTES = 16 * MAX_CHARACTERS
+# spaCy's tokenizer takes quadratic time over a run of punctuation or emoji.
+MAX_SYMBOLS = 10_000
+_SYMBOLS = re.compile(r"(?:[^\w\s]|_){100,}")
 # A longer text file is cut at the next blank line, or failing that at the end of a line.
 DOCUMENT_CHARACTERS = 20_000
 
@@ -55,12 +59,17 @@ def is_jsonl(path: Path) -> bool:
 
 def read_records(stream: IO[bytes], source: str, jsonl: bool) -> Iterator[Record]:
     lines = _lines(stream, source)
-    return map(limit_length, map(_parse, filter(_has_content, lines)) if jsonl else _join(lines))
+    records = map(_parse, filter(_has_content, lines)) if jsonl else _join(lines)
+    return map(limit_length, records)
 
 
 def limit_length(record: Record) -> Record:
-    if not record.error and len(record.text) > MAX_CHARACTERS:
+    if record.error or len(record.text) <= MAX_SYMBOLS:
+        return record
+    if len(record.text) > MAX_CHARACTERS:
         return record.fail(f"a text may hold {MAX_CHARACTERS:,} characters. Split it.")
+    if any(len(run) > MAX_SYMBOLS for run in _SYMBOLS.findall(record.text)):
+        return record.fail(f"a text may hold {MAX_SYMBOLS:,} symbols in a row. Add spaces.")
     return record
 
 

@@ -87,6 +87,11 @@ def test_doc_bins_carry_senses_and_fields(tag, tmp_path):
     assert (doc.user_data["id"], doc[2]._.sense) == (7, "factory")
 
 
+def test_a_run_of_symbols_that_would_take_hours_is_refused(tag, tmp_path):
+    file = write(tmp_path / "a.txt", "😀" * 500_000)
+    assert "a.txt, line 1: a text may hold 10,000 symbols" in tag(file, fails=True)
+
+
 def test_a_bad_record_loses_nothing_else_and_fails_every_run(tag, tmp_path):
     good, long = (
         json.dumps({"text": TEXTS[0]}).encode(),
