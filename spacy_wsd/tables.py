@@ -70,4 +70,6 @@ def _find_header(
                 if twice := [name for name in names if name and names.count(name) > 1]:
                     raise InputError.at(file.name, number, f"two '{twice[0]}' columns. Keep one.")
                 return number, separator, names
-    raise InputError.at(file.name, None, f"no header. Name the columns {', '.join(columns)}.")
+    raise InputError.at(
+        file.name, None, f"no header has the columns {', '.join(columns)}. Add or rename them."
+    )

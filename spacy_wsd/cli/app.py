@@ -59,8 +59,9 @@ def check_model_output(path: Path, component: str) -> None:
     # A component writes its list of contents last.
     files = sorted((path / component).iterdir(), key=lambda file: file.stat().st_mtime)
     contents = path / component / "contents"
-    if contents.exists() and files[-1].stat().st_mtime > contents.stat().st_mtime + 1:
-        raise InputError.at(files[-1], None, "this was edited. Move it, or give another folder.")
+    if contents.exists() and files[-1].stat().st_mtime > contents.stat().st_mtime:
+        problem = "this was edited or copied after it was saved. Give another folder, or delete it."
+        raise InputError.at(files[-1], None, problem)
 
 
 def use_gpu(gpu_id: int) -> None:

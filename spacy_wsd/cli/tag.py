@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from ..errors import WSDError
+from ..errors import InputError, WSDError
 from ..tables import format_table
 from .app import ModelOption, command, note
 
@@ -51,6 +51,12 @@ def tag(
 
     if text is not None and files:
         raise WSDError("Give --text or files, not both.")
+    if replace and not senses:
+        raise WSDError("--replace needs a senses file. Give it as --senses.")
+    if files and " " in str(files[0]) and not os.path.exists(files[0]):
+        raise InputError.at(
+            files[0], None, "no such file or folder. To tag these words, use --text."
+        )
     output = Path(destination) if destination else None
     folder = output if files and destination and _is_folder(destination) else None
     format = _choose_format(format, output, is_folder=bool(folder))

@@ -42,7 +42,7 @@ def create_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         if path is None:
-            raise WSDError("No corpus was given. Set --paths.train and --paths.dev.")
+            raise WSDError("A corpus is missing. Set both --paths.train and --paths.dev.")
         chooser = random.Random(0)
         for doc in read_docs(Path(path), nlp.vocab):
             if is_complete(doc) and not learn_untagged:

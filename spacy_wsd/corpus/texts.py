@@ -12,6 +12,7 @@ from ..files import decode, walk
 from .examples import parse_record
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv")
 # spaCy's own limit on a text.
 MAX_CHARACTERS = 1_000_000
 MAX_LINE_BYTES = 16 * MAX_CHARACTERS
@@ -50,11 +51,18 @@ def read_texts(paths: Iterable[Path]) -> Iterator[str]:
 
 def read_path(path: Path) -> Iterator[Record]:
     with path.open("rb") as stream:
-        yield from read_records(stream, str(path), is_jsonl(path))
+        yield from read_named(stream, str(path))
 
 
-def is_jsonl(path: Path) -> bool:
-    return path.suffix.lower() in JSONL_SUFFIXES
+def read_named(stream: IO[bytes], name: str) -> Iterator[Record]:
+    """Text or JSONL, by the file's suffix."""
+    suffix = Path(name).suffix.lower()
+    if suffix in TABLE_SUFFIXES:
+        problem = (
+            "a table is not text. Save its texts as JSONL, or as .txt to read it all as prose."
+        )
+        return iter([Record(name, 1, {}).fail(problem)])
+    return read_records(stream, name, suffix in JSONL_SUFFIXES)
 
 
 def read_records(stream: IO[bytes], source: str, jsonl: bool) -> Iterator[Record]:

@@ -15,7 +15,10 @@ def load_pipeline(model: str | Path | None) -> Language:
         nlp.add_pipe("wsd")
         return nlp
     if not Path(model, "config.cfg").is_file() and not spacy.util.is_package(str(model)):
-        problem = "no pipeline here. Give an installed one, or a folder such as model-best."
+        problem = (
+            "no pipeline here. Give a folder such as model-best, or install the pipeline with pip "
+            "or `spacy download`."
+        )
         raise InputError.at(model, None, problem)
     with reading_saved(model):
         return spacy.load(model)

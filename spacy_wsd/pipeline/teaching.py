@@ -15,7 +15,7 @@ from ..batching import batches
 from ..corpus.docs import read_docs
 from ..corpus.reader import split
 from ..corpus.teacher import write_teacher
-from ..corpus.texts import is_jsonl, read_records
+from ..corpus.texts import read_named
 from ..errors import InputError, WSDError
 from ..files import read_files, walk
 from ..models.precision import autocast
@@ -42,7 +42,7 @@ def read_sources(
             yield from read_docs(path, nlp.vocab)
             continue
         for file in read_files(path):
-            for record in read_records(io.BytesIO(file.data), file.name, is_jsonl(Path(file.name))):
+            for record in read_named(io.BytesIO(file.data), file.name):
                 if record.error:
                     report(record.error)
                 else:

@@ -92,6 +92,12 @@ def test_a_run_of_symbols_that_would_take_hours_is_refused(tag, tmp_path):
     assert "a.txt, line 1: a text may hold 10,000 symbols" in tag(file, fails=True)
 
 
+def test_natural_mistakes_get_their_remedy(tag, tmp_path):
+    assert "as JSONL" in tag(write(tmp_path / "a.csv", "id,text\n1,A plant."), fails=True)
+    assert "use --text" in tag("The plant closed. " * 30, fails=True)
+    assert "as --senses" in tag("--text", "A plant.", "--replace", fails=True)
+
+
 def test_a_bad_record_loses_nothing_else_and_fails_every_run(tag, tmp_path):
     good, long = (
         json.dumps({"text": TEXTS[0]}).encode(),

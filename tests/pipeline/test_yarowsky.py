@@ -172,7 +172,8 @@ def test_bootstrap_replaces_only_its_own_unedited_output(tmp_path):
     command = ["wsd", "bootstrap", DEMO / "senses.yml", DEMO / "texts", "-o", tmp_path]
     cli(*command)
     cli(*command)
-    os.utime(tmp_path / "wsd_yarowsky/rules.tsv", (2**32, 2**32))
+    soon = (tmp_path / "wsd_yarowsky/contents").stat().st_mtime + 0.1
+    os.utime(tmp_path / "wsd_yarowsky/rules.tsv", (soon, soon))
     assert "rules.tsv: this was edited" in cli(*command, fails=True)
 
 
