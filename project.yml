@@ -75,6 +75,7 @@ workflows:
   blstm-all-words: [convert-all-words, vectors, train-blstm-all-words]
   transformer: [convert, train-transformer]
   transformer-all-words: [convert-all-words, train-base]
+  transformer-taught: [convert-all-words, train-base, train-teacher, teach, finetune-base]
   built-in:
     [convert-all-words, train-teacher, teach, train-student, finetune-student, export, evaluate-export]
 
@@ -209,6 +210,14 @@ commands:
       - "assets/inaugural.zip"
       - "assets/gutenberg.zip"
     outputs: ["corpus/taught"]
+
+  - name: finetune-base
+    help: "Let the base-size model learn from the teacher too, and score it"
+    script:
+      - "${vars.finetune} --paths.source training/base/model-last ${vars.rate} 0.00004 --training.max_steps 750 --training.eval_frequency 750 --output training/base-taught"
+      - "${vars.score_all} --model training/base-taught/model-last --output metrics/base-taught.json"
+    deps: ["configs/finetune.cfg", "training/base/model-last", "corpus/taught"]
+    outputs: ["metrics/base-taught.json"]
 
   - name: train-student
     help: "Train a small wsd_transformer on the gold senses and the teacher's"

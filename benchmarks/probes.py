@@ -91,10 +91,9 @@ def interfaces(model, folder, volume):
 
 
 def stream(model, folder, volume):
-    """Memory after each fifth of a stream."""
-    nlp, texts = load(model, folder), list(shaped(folder, "articles", 5 * int(volume)))
-    fifth = len(texts) // 5
-    return [megabytes() for i, _ in enumerate(nlp.pipe(texts), 1) if i % fifth == 0]
+    """Memory after each pass over the same text, so that spaCy's vocabulary stops growing."""
+    nlp, texts = load(model, folder), list(shaped(folder, "articles", int(volume)))
+    return [megabytes() for i, _ in enumerate(nlp.pipe(texts * 5), 1) if i % len(texts) == 0]
 
 
 def pipeline(model, folder, volume):

@@ -22,7 +22,7 @@ COMPONENTS = {
 # Name -> model, its scores on ALL, and its share of the volume.
 ALL_WORDS = {
     "wsd": ("wsd", "export", 2),
-    "wsd_transformer, base size": ("training/base/model-last", "base", 0.2),
+    "wsd_transformer, base size": ("training/base-taught/model-last", "base-taught", 0.2),
     "wsd_blstm": ("training/blstm-all-words/model-best", "blstm-all-words", 1),
     "en_core_web_sm": ("en_core_web_sm", None, 1),
 }
@@ -114,7 +114,7 @@ def costs(text, volume, folder):
     row("wsd: time outside the encoder", f"{1 - probe('encoder_share', text, 2 * volume):.0%}")
     memory = probe("stream", "wsd", text, 5 * volume)
     row(
-        "wsd: memory after each fifth of a stream",
+        "wsd: memory after each of five passes in one stream",
         ", ".join(f"{size:.0f}" for size in memory) + " MB",
     )
     row("Importing the plugin", f"{probe('plugin_import'):.3f} s")
