@@ -23,8 +23,7 @@ vars:
   base_encoder: "sentence-transformers/all-mpnet-base-v2"
   transformer: "${vars.spacy} train configs/transformer.cfg --${vars.head}.definition_encoder ${vars.base_encoder} --${vars.head}.cache training/definitions --training.patience 0"
   base_size: "--vars.encoder ${vars.base_encoder} --${vars.head}.width 256"
-  rate: "--training.optimizer.learn_rate.initial_rate"
-  warmup: "--training.optimizer.learn_rate.warmup_steps"
+  schedule: "training.optimizer.learn_rate"
   finetune: "${vars.spacy} train configs/finetune.cfg --paths.train corpus/taught/core --paths.dev corpus/all-words/dev --corpora.train.raw true --training.patience 0 --gpu-id ${vars.gpu}"
   teach: "${vars.spacy} wsd teach training/teacher/model-last --gpu-id ${vars.gpu}"
   score_all: "${vars.spacy} wsd evaluate corpus/all-words/test.spacy"
@@ -155,7 +154,7 @@ commands:
   - name: train-transformer
     help: "Train and score a base-size wsd_transformer on SensEval-3"
     script:
-      - "${vars.transformer} ${vars.base_size} ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --training.batcher.size 4000 ${vars.rate} 0.00005 ${vars.warmup} 100 --training.max_steps 1200 --training.eval_frequency 1200 --output training/transformer"
+      - "${vars.transformer} ${vars.base_size} ${vars.senseval3} --paths.train corpus/senseval3/train/fit.spacy --training.batcher.size 4000 --${vars.schedule}.initial_rate 0.00005 --${vars.schedule}.warmup_steps 100 --training.max_steps 1200 --training.eval_frequency 1200 --output training/transformer"
       - "${vars.score} --model training/transformer/model-last --output metrics/transformer.json"
     deps: ["configs/transformer.cfg", "corpus/senseval3"]
     outputs: ["metrics/transformer.json"]
@@ -181,7 +180,7 @@ commands:
   - name: train-base
     help: "Train and score a base-size wsd_transformer on SemCor and WordNet's examples"
     script:
-      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.short_share 0.0 --${vars.head}.tok2vec.frozen_layers 4 --${vars.head}.tok2vec.dropout 0.0 ${vars.rate} 0.00007 --training.max_steps 1800 --training.eval_frequency 900 --output training/base"
+      - "${vars.transformer} ${vars.base_size} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.short_share 0.0 --${vars.head}.tok2vec.frozen_layers 4 --${vars.head}.tok2vec.dropout 0.0 --${vars.schedule}.initial_rate 0.00007 --training.max_steps 1800 --training.eval_frequency 900 --output training/base"
       - "${vars.score_all} --model training/base/model-last --output metrics/base.json"
     deps: ["configs/transformer.cfg", "corpus/all-words"]
     outputs: ["training/base/model-last"]
@@ -189,7 +188,7 @@ commands:
   - name: train-teacher
     help: "Train and score a large wsd_transformer on the same data"
     script:
-      - "${vars.transformer} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.raw true --vars.encoder FacebookAI/roberta-large --${vars.head}.width 256 --${vars.head}.tok2vec.frozen_layers 6 --${vars.head}.head_rate_factor 40.0 --training.batcher.size 4000 ${vars.rate} 0.000035 ${vars.warmup} 150 --training.max_steps 1000 --training.eval_frequency 1000 --output training/teacher"
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/all-words/train --corpora.train.raw true --vars.encoder FacebookAI/roberta-large --${vars.head}.width 256 --${vars.head}.tok2vec.frozen_layers 6 --${vars.head}.head_rate_factor 40.0 --training.batcher.size 4000 --${vars.schedule}.initial_rate 0.000035 --${vars.schedule}.warmup_steps 150 --training.max_steps 1000 --training.eval_frequency 1000 --output training/teacher"
       - "${vars.score_all} --model training/teacher/model-last --gpu-id ${vars.gpu} --output metrics/teacher.json"
     deps: ["configs/transformer.cfg", "corpus/all-words"]
     outputs: ["training/teacher/model-last"]
@@ -214,7 +213,7 @@ commands:
   - name: finetune-base
     help: "Let the base-size model learn from the teacher too, and score it"
     script:
-      - "${vars.finetune} --paths.source training/base/model-last ${vars.rate} 0.00004 --training.max_steps 750 --training.eval_frequency 750 --output training/base-taught"
+      - "${vars.finetune} --paths.source training/base/model-last --${vars.schedule}.initial_rate 0.00004 --training.max_steps 750 --training.eval_frequency 750 --output training/base-taught"
       - "${vars.score_all} --model training/base-taught/model-last --output metrics/base-taught.json"
     deps: ["configs/finetune.cfg", "training/base/model-last", "corpus/taught"]
     outputs: ["metrics/base-taught.json"]
@@ -222,14 +221,14 @@ commands:
   - name: train-student
     help: "Train a small wsd_transformer on the gold senses and the teacher's"
     script:
-      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 5.0 --${vars.head}.tok2vec.dropout 0.05 --training.batcher.size 8000 ${vars.rate} 0.0005 ${vars.warmup} 300 --training.max_steps 2800 --training.eval_frequency 1400 --output training/student-broad"
+      - "${vars.transformer} ${vars.all_words} --paths.train corpus/taught --corpora.train.raw true --${vars.head}.head_rate_factor 5.0 --${vars.head}.tok2vec.dropout 0.05 --training.batcher.size 8000 --${vars.schedule}.initial_rate 0.0005 --${vars.schedule}.warmup_steps 300 --training.max_steps 2800 --training.eval_frequency 1400 --output training/student-broad"
     deps: ["configs/transformer.cfg", "corpus/taught"]
     outputs: ["training/student-broad/model-last"]
 
   - name: finetune-student
     help: "Go on without the books and the definitions, in which rare senses are as common as any"
     script:
-      - "${vars.finetune} --paths.source training/student-broad/model-last --training.batcher.size 3000 ${vars.rate} 0.0002 ${vars.warmup} 100 --training.max_steps 3600 --training.eval_frequency 600 --output training/student"
+      - "${vars.finetune} --paths.source training/student-broad/model-last --training.batcher.size 3000 --${vars.schedule}.initial_rate 0.0002 --${vars.schedule}.warmup_steps 100 --training.max_steps 3600 --training.eval_frequency 600 --output training/student"
     deps: ["configs/finetune.cfg", "training/student-broad/model-last"]
     outputs: ["training/student/model-last"]
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import tarfile
 import zipfile
@@ -7,8 +8,10 @@ from importlib.metadata import distribution
 
 import pytest
 import spacy
+import srsly
 from spacy.cli.package import get_third_party_dependencies
 from support import DATA, ROOT, cli, python
+from weasel.util import load_project_config
 
 from spacy_wsd.annotations import read_mentions
 from spacy_wsd.corpus.docs import read_docs
@@ -40,6 +43,19 @@ def test_the_demo_workflow_and_its_packaged_model(tmp_path):
 def test_a_package_would_depend_on_the_plugin(trained, name):
     config = spacy.util.load_config(trained(name) / "config.cfg")
     assert any(line.startswith("spacy-wsd") for line in get_third_party_dependencies(config))
+
+
+def test_the_workflows_commands_survive_interpolation(tmp_path):
+    """Weasel takes a bare number between two variables for a value, and drops its spaces."""
+    written = srsly.read_yaml(ROOT / "project.yml")
+
+    def fill(text):
+        return re.sub(r"\$\{vars\.(\w+)\}", lambda m: fill(str(written["vars"][m[1]])), text)
+
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    loaded = load_project_config(tmp_path)["commands"]
+    for ours, theirs in zip(written["commands"], loaded, strict=True):
+        assert [fill(x).split() for x in ours["script"]] == [x.split() for x in theirs["script"]]
 
 
 def test_every_entry_point_loads():
