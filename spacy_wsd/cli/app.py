@@ -42,9 +42,15 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     return app.command()(run)
 
 
-def check_corpus_name(path: Path) -> None:
-    if path.suffix != ".spacy":
-        raise InputError.at(path, None, "a corpus's name must end in .spacy.")
+def check_corpus_names(*paths: Path | None) -> None:
+    """The corpora that one command writes."""
+    seen = set()
+    for path in filter(None, paths):
+        if path.suffix != ".spacy":
+            raise InputError.at(path, None, "a corpus's name must end in .spacy.")
+        if path.resolve() in seen:
+            raise InputError.at(path, None, "this is given twice. Give each corpus its own file.")
+        seen.add(path.resolve())
 
 
 def check_model_output(path: Path, component: str) -> None:

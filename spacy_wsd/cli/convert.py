@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from .app import LangOption, check_corpus_name, command, say
+from .app import LangOption, check_corpus_names, command, say
 
 
 @command
@@ -24,10 +24,7 @@ def convert(
     from ..corpus.formats import read_corpus
     from ..pipeline.loading import blank_pipeline
 
-    for path in filter(None, (output, dev)):
-        check_corpus_name(path)
-    if dev and dev.resolve() == output.resolve():
-        raise InputError.at(dev, None, "this is the output too. Give --dev another file.")
+    check_corpus_names(output, dev)
     nlp = blank_pipeline(lang)
     corpus = read_corpus(source, key=key, only=only)
     passages = corpus.passages
@@ -73,10 +70,7 @@ def wordnet(
 
     if output.suffix != ".inventory":
         raise InputError.at(output, None, "the output's name must end in .inventory.")
-    for path in filter(None, (examples, definitions)):
-        check_corpus_name(path)
-    if examples and definitions and examples.resolve() == definitions.resolve():
-        raise InputError.at(examples, None, "this is given twice. Give each corpus its own file.")
+    check_corpus_names(examples, definitions)
     nlp = blank_pipeline(lang)
     inventory = read_wordnet(install(Path(source)) if Path(source).exists() else source)
     with replacing(output) as draft:

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..files import check_not_inputs, replacing
-from .app import GpuOption, check_corpus_name, check_model_output, command, note, say, use_gpu
+from .app import GpuOption, check_corpus_names, check_model_output, command, note, say, use_gpu
 
 
 @command
@@ -43,7 +43,7 @@ def teach(
     from ..pipeline.loading import load_pipeline
     from ..pipeline.teaching import read_sources, teach_docs
 
-    check_corpus_name(output)
+    check_corpus_names(output)
     check_not_inputs([output], sources)
     use_gpu(gpu_id)
     nlp = load_pipeline(teacher)

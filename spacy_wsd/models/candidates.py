@@ -48,6 +48,11 @@ class Candidates:
         return np.array([len(target.rows) for target in self.flat], dtype=np.int64)
 
     @cached_property
+    def firsts(self) -> Ints:
+        """Where each target's candidates begin."""
+        return self.sizes.cumsum() - self.sizes
+
+    @cached_property
     def rows(self) -> Ints:
         return np.fromiter(chain.from_iterable(target.rows for target in self.flat), np.int64)
 
@@ -71,10 +76,7 @@ class Candidates:
     @cached_property
     def right(self) -> NDArray[np.bool_]:
         """In training, each target's gold senses, or else those that a teacher prefers."""
-        if not len(self.truths):
-            return self.truths > 0
-        highest = np.maximum.reduceat(self.truths, self.sizes.cumsum() - self.sizes)
-        return np.asarray(self.truths > highest[self.owners] / 2)
+        return np.asarray(self.truths > self._highest(self.truths) / 2)
 
     def parts(self, size: int) -> Iterator[tuple[slice, slice]]:
         """The targets and the candidates of each run of `size` targets."""
@@ -88,9 +90,12 @@ class Candidates:
         """For each candidate, the sum of `values` over its target's candidates."""
         return np.bincount(self.owners, values)[self.owners]  # type: ignore[return-value]
 
+    def _highest(self, values: Floats) -> Floats:
+        """For each candidate, the largest of `values` among its target's candidates."""
+        return np.maximum.reduceat(values, self.firsts)[self.owners] if len(values) else values
+
     def softmax(self, scores: Floats) -> Floats:
         if not len(scores):
             return scores
-        highest = np.maximum.reduceat(scores, self.sizes.cumsum() - self.sizes)
-        weights = np.exp(scores.astype(np.float64) - highest[self.owners])
+        weights = np.exp(scores.astype(np.float64) - self._highest(scores))
         return np.asarray(weights / self.totals(weights))

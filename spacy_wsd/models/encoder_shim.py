@@ -44,7 +44,7 @@ class EncoderShim(SteadyShim, HFShim):
             for window in windows(doc, max_bytes)
         ]
         vectors = torch.zeros(firsts[-1], self._model.config.hidden_size, device=self.device)
-        limit = LARGE_CALL if is_train or self.device.type != "cpu" else SMALL_CALL
+        limit = self._call_size(is_train)
         for group in minibatch_by_padded_size(
             placed, limit, buffer=len(placed), get_length=lambda pair: len(pair[1].text)
         ):
@@ -57,6 +57,9 @@ class EncoderShim(SteadyShim, HFShim):
 
         array = torch2xp(vectors.detach())
         return [array[start:end] for start, end in pairwise(firsts)], backprop
+
+    def _call_size(self, is_train: bool) -> int:
+        return SMALL_CALL if self.device.type == "cpu" and not is_train else LARGE_CALL
 
     def _encode(self, group: Sequence[Window], is_train: bool) -> torch.Tensor:
         tokenizer = self._hfmodel.tokenizer
@@ -84,8 +87,7 @@ class EncoderShim(SteadyShim, HFShim):
 
     def predict(self, inputs: ArgsKwargs) -> Any:
         # With a tokenizer that gives no offsets, a long Doc arrives as thousands of windows.
-        limit = SMALL_CALL if self.device.type == "cpu" else LARGE_CALL
-        count = 1 + limit // inputs.kwargs["input_ids"].shape[1]
+        count = 1 + self._call_size(is_train=False) // inputs.kwargs["input_ids"].shape[1]
         parts = zip(*(x.split(count) for x in inputs.kwargs.values()), strict=True)
         states = [
             SteadyShim.predict(self, ArgsKwargs((), dict(zip(inputs.kwargs, part, strict=True))))[0]

@@ -87,7 +87,7 @@ class OnnxNetwork:
         """A call for each window that holds a target's first token."""
         # Rows past the network's own were added by a user, and are scored elsewhere.
         rows = np.where(batch.rows < self.n_rows, batch.rows, 0) % (self.n_rows + N_NO_SENSE)
-        firsts = np.append(0, batch.sizes.cumsum()).tolist()
+        firsts = [*batch.firsts.tolist(), len(rows)]
         target_offset = token_offset = 0
         for doc, doc_targets in zip(batch.docs, batch.targets, strict=True):
             if doc_targets:

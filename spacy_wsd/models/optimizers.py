@@ -20,8 +20,10 @@ class TorchOptimizer(Optimizer):
         self._tensors: dict[Any, torch.Tensor] = {}
 
     def __call__(self, key: Any, weights: Any, gradient: Any, *, lr_scale: float = 1.0) -> Any:
-        tensor = self._tensors.setdefault(key, xp2torch(weights))
-        tensor.data = xp2torch(weights)
+        data = xp2torch(weights)
+        # PyTorch keeps an optimizer's state by tensor, so a key always gets the same one.
+        tensor = self._tensors.setdefault(key, data)
+        tensor.data = data
         tensor.grad = xp2torch(gradient)
         self.update({key: tensor}, lr_scale)
         gradient.fill(0)

@@ -42,9 +42,9 @@ class Prototypes:
             return network.scores(batch) / temperature
         scores, vectors = self.score_and_embed(network, batch, wanted)
         scores = scores / temperature
-        ends = batch.sizes.cumsum()
         for i, vector in zip(wanted, vectors, strict=True):
-            self._rescore(batch.flat[i].rows, vector, scores[ends[i] - batch.sizes[i] : ends[i]])
+            first = batch.firsts[i]
+            self._rescore(batch.flat[i].rows, vector, scores[first : first + batch.sizes[i]])
         return scores
 
     def score_and_embed(

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -38,15 +38,12 @@ def learn_inventory(references: Sequence[Doc], senses: str | Path | None, lang: 
     counts: Counter[int] = Counter()
     unknown: Counter[str] = Counter()
     forms = set()
-    for doc, mention in labelled:
-        span = mention_span(doc, mention)
-        rows = finder.given(span).rows
-        for label in mention.labels:
-            if (row := inventory.find(label, rows)) is None:
-                unknown[label] += 1
-            else:
-                counts[row] += 1
-                forms.add((span.text, row))
+    for text, label, row in _look_up_labels(labelled, finder):
+        if row is None:
+            unknown[label] += 1
+        else:
+            counts[row] += 1
+            forms.add((text, row))
     if labelled and not counts:
         raise WSDError(f"No label of the corpus, such as '{min(unknown)}', is a sense in {senses}.")
     if unknown:
@@ -67,14 +64,25 @@ def report_unknown_labels(
     examples: Iterable[Example], finder: TargetFinder, reported: set[str]
 ) -> None:
     """For a model that trains on with the senses that it was saved with."""
-    for example in examples if len(reported) < MAX_REPORTS else ():
-        for mention in read_mentions(example.y):
-            span = mention_span(example.y, mention)
-            for label in set(mention.labels) - reported:
-                if finder.inventory.find(label, finder.given(span).rows) is None:
-                    reported.add(label)
-                    message = "The saved model has no sense '%s' for '%s', so it is not learned."
-                    logger.warning(f"{message} To add senses, train anew.", label, span.text)
+    if len(reported) >= MAX_REPORTS:
+        return
+    mentions = ((example.y, m) for example in examples for m in read_mentions(example.y))
+    for text, label, row in _look_up_labels(mentions, finder):
+        if row is None and label not in reported:
+            reported.add(label)
+            message = "The saved model has no sense '%s' for '%s', so it is not learned."
+            logger.warning(f"{message} To add senses, train anew.", label, text)
+
+
+def _look_up_labels(
+    mentions: Iterable[tuple[Doc, Mention]], finder: TargetFinder
+) -> Iterator[tuple[str, str, int | None]]:
+    """Each gold label, with its mention's text and its row among that word's senses."""
+    for doc, mention in mentions:
+        span = mention_span(doc, mention)
+        rows = finder.given(span).rows
+        for label in mention.labels:
+            yield span.text, label, finder.inventory.find(label, rows)
 
 
 def _add_irregular_forms(inventory: Inventory) -> None:

@@ -127,7 +127,7 @@ class YarowskyTagger(SenseComponent, Pipe):
         decisions = [decision for doc, targets in pairs for decision in self._decide(doc, targets)]
         if decisions:
             senses, scores, _ = map(np.array, zip(*decisions, strict=True))
-            agreed = batch.right[batch.sizes.cumsum() - batch.sizes + senses]
+            agreed = batch.right[batch.firsts + senses]
             ruled = senses != UNLABELLED
             self.cfg["temperature"] = fit_binary_temperature(scores[ruled], agreed[ruled])
 
